@@ -1,0 +1,3 @@
+"""Frames as files: pictures, clips, sheets and image tests."""
+
+__all__: list[str] = []

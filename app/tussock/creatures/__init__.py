@@ -1,0 +1,3 @@
+"""Creatures as numbers, with no OpenGL."""
+
+__all__: list[str] = []

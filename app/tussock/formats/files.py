@@ -1,0 +1,156 @@
+"""Reading files as people save them, and noticing when they change.
+
+Every reader gets its bytes here. That is what makes hot reload automatic: whatever is read inside
+`Watch.recording()` is watched.
+"""
+
+import codecs
+import os
+import re
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from tussock.errors import TussockError, unknown_name
+
+PathLike = str | os.PathLike[str]
+Stamp = tuple[int, int, int] | str | None  # a file's (mtime, size, inode), a draft's text, or missing
+
+MAX_FILE_BYTES = 1 << 30
+MAX_TEXT_BYTES = 1 << 28
+
+_LFS_POINTER = b"version https://git-lfs"
+_URL = re.compile(r"^([a-zA-Z][a-zA-Z0-9+.-]+:)?//")
+_active_watch: ContextVar["Watch | None"] = ContextVar("watch", default=None)
+
+
+class Watch:
+    """The files that something was made from. `drafts` are unsaved texts that stand in for files."""
+
+    def __init__(self, drafts: Mapping[Path, str] | None = None) -> None:
+        self._drafts = {} if drafts is None else drafts
+        self.stamps: dict[Path, Stamp] = {}
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        token = _active_watch.set(self)
+        try:
+            yield
+        finally:
+            _active_watch.reset(token)
+
+    def add(self, path: Path) -> str | None:
+        """Watch `path`, which need not exist yet. Returns its draft, if it has one."""
+        path = Path(os.path.abspath(path))
+        self.stamps.setdefault(path, self._stamp(path))
+        return self._drafts.get(path)
+
+    def changed(self) -> bool:
+        return any(self._stamp(path) != stamp for path, stamp in self.stamps.items())
+
+    def _stamp(self, path: Path) -> Stamp:
+        if path in self._drafts:
+            return self._drafts[path]
+        try:
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return None
+        # The inode catches editors that save by renaming within one clock tick.
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _watch(path: Path) -> str | None:
+    watch = _active_watch.get()
+    return watch.add(path) if watch else None
+
+
+def exists(path: Path) -> bool:
+    """Whether `path` is a file. A missing one is watched too, so that creating it is noticed."""
+    return _watch(path) is not None or os.path.isfile(path)
+
+
+def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A whole file. Missing, empty and oversized files and Git LFS pointers are refused."""
+    path = Path(path)
+    if (draft := _watch(path)) is not None:
+        return draft.encode()
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise TussockError("this is a folder or a device, not a file", path)
+        if status.st_size > limit:
+            raise TussockError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}", path)
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise TussockError(_missing(path), path) from None
+    except (OSError, ValueError) as error:
+        raise TussockError(f"cannot read the file: {getattr(error, 'strerror', error)}", path) from None
+    if not data:
+        raise TussockError("the file is empty", path)
+    if data.startswith(_LFS_POINTER):
+        raise TussockError("this is a Git LFS pointer, not the file itself; run `git lfs pull`", path)
+    return data
+
+
+def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
+    """A text file, with any byte-order mark gone and every line ending a plain newline."""
+    return decode_text(read_bytes(path, limit), path)
+
+
+def decode_text(data: bytes, path: PathLike) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, or failing those the Western code page of old Windows tools."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        if _encoding(data) != "utf-8-sig":
+            raise TussockError("the text is cut short or damaged; save it as UTF-8", path) from None
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise TussockError("this is a binary file, where text was expected", path)
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no mark, UTF-16 shows by every other byte of its opening Latin letters being zero.
+    even, odd = data[0:16:2], data[1:16:2]
+    if len(odd) >= 4 and all(even) and not any(odd):
+        return "utf-16-le"
+    if len(odd) >= 4 and all(odd) and not any(even):
+        return "utf-16-be"
+    return "utf-8-sig"
+
+
+def find_file(name: str, folder: Path) -> Path:
+    """The file that `name`, written inside another file in `folder`, refers to. It may not exist.
+
+    Backslashes and the wrong letter case are forgiven, as they are on the machines that wrote them.
+    """
+    name = name.strip().replace("\\", "/")
+    if _URL.match(name):
+        raise TussockError(f"{name!r} is a network address; Tussock opens only local files")
+    if exists(folder / name):
+        return folder / name
+    found = folder
+    for part in Path(name).parts:
+        if not os.path.exists(found / part):
+            part = next((entry for entry in _entries(found) if entry.casefold() == part.casefold()), part)
+        found /= part
+    return found
+
+
+def _entries(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def _missing(path: Path) -> str:
+    alike = [name for name in _entries(path.parent) if Path(name).suffix.lower() == path.suffix.lower()]
+    return unknown_name("file", path.name, alike) if alike else "no such file"

@@ -1,0 +1,102 @@
+"""How a setting is declared, once, for the TOML reader, `--set`, the inspector, the schema and the manual."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    ValidationInfo,
+    WithJsonSchema,
+)
+
+from tussock.errors import TussockError
+from tussock.formats.files import exists, find_file
+from tussock.paths import ASSETS
+
+_HEX_COLOR = re.compile(r"#?([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
+_LARGEST_COORDINATE = 1e9
+
+
+class Settings(BaseModel):
+    """A table of settings. It never changes: an edit makes a new one."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True, defer_build=True
+    )
+
+
+def setting(
+    default: Any,
+    about: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    unit: str = "",
+    live: bool = False,
+) -> Any:
+    """Declare a setting. A `default` of `...` makes it required.
+
+    `live` promises that its layer reads it afresh on every tick and draw, so that it can be edited and
+    tweened without building the layer again. On a nested table it covers everything inside.
+    """
+    return Field(default, description=about, ge=low, le=high, json_schema_extra={"unit": unit, "live": live})
+
+
+def parse_color(value: object) -> object:
+    """`#rgb`, `#rrggbb`, either with alpha last or without the `#`, or 3 or 4 numbers in 0..1."""
+    if isinstance(value, list | tuple) and len(value) in (3, 4):
+        return (*value, 1.0)[:4]
+    match = _HEX_COLOR.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not match:
+        raise ValueError(f'{value!r} is not a colour; write it in quotes, like "#80c040"')
+    digits = match[1] if len(match[1]) > 4 else "".join(digit * 2 for digit in match[1])
+    return tuple(byte / 255 for byte in bytes.fromhex(digits.ljust(8, "f")))
+
+
+def color_text(color: tuple[float, ...]) -> str:
+    """An RGBA colour as `#rrggbb`, with alpha after it unless it is opaque."""
+    digits = bytes(round(channel * 255) for channel in color).hex()
+    return "#" + (digits[:6] if digits[6:] == "ff" else digits)
+
+
+def _split_numbers(value: object) -> object:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
+def resolve_file(name: str, folder: Path) -> Path:
+    """Find a file beside the one that names it, and failing that among the built-in assets."""
+    path = find_file(name, folder)
+    if not exists(path) and os.path.isfile(ASSETS / name):
+        return ASSETS / name
+    return Path(os.path.abspath(path))
+
+
+def _resolve_file(value: object, info: ValidationInfo) -> object:
+    if not isinstance(value, str | Path):
+        return value
+    try:
+        return resolve_file(str(value), (info.context or {}).get("folder", Path()))
+    except TussockError as error:
+        raise ValueError(error.cause) from None
+
+
+_Channel = Annotated[float, Field(ge=0, le=1)]
+_Coordinate = Annotated[float, Field(ge=-_LARGEST_COORDINATE, le=_LARGEST_COORDINATE)]
+
+# RGBA in 0..1, as the screen shows it (sRGB), with straight alpha.
+Color = Annotated[
+    tuple[_Channel, _Channel, _Channel, _Channel],
+    BeforeValidator(parse_color),
+    PlainSerializer(color_text, when_used="json"),
+    WithJsonSchema({"type": "string", "format": "color"}),
+]
+Vec2 = Annotated[tuple[_Coordinate, _Coordinate], BeforeValidator(_split_numbers)]
+Vec3 = Annotated[tuple[_Coordinate, _Coordinate, _Coordinate], BeforeValidator(_split_numbers)]
+# Absolute once read. Written relative to the file that names it, or to the built-in assets.
+File = Annotated[Path, BeforeValidator(_resolve_file)]

@@ -1,0 +1,142 @@
+"""The TOML files that users keep, read into settings models with errors that name the line."""
+
+import re
+import tomllib
+import typing
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from tussock.errors import TussockError, unknown_name
+from tussock.formats.files import PathLike, read_text
+from tussock.formats.toml_lines import KeyPath, line_of
+
+Model = TypeVar("Model", bound=BaseModel)
+
+FORMAT = 1
+MAX_TOML_BYTES = 64 << 20
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_DECIMAL_COMMA = re.compile(r"\s*([-+]?\d+),(\d+)\s*(#.*)?")
+
+
+class SettingError(TussockError):
+    """A value that its model refuses. `key_path` says where it is within the table that was checked."""
+
+    key_path: KeyPath = ()
+
+
+@dataclass(frozen=True)
+class TomlFile:
+    path: Path
+    text: str
+    data: dict[str, Any]  # without its `format`
+
+    def error(self, cause: str, *key_path: str | int) -> TussockError:
+        """An error that points at the line of a key."""
+        return TussockError(cause, self.path, line_of(self.text, key_path))
+
+    def read(self, model: type[Model]) -> Model:
+        try:
+            return validate(model, self.data, self.path.parent)
+        except SettingError as error:
+            raise self.error(error.cause, *error.key_path) from None
+
+
+def load_toml(path: PathLike) -> TomlFile:
+    """Parse a scene, rig, replay or suite, and check that its `format` is one that we read."""
+    text = read_text(path, MAX_TOML_BYTES)
+    try:
+        file = TomlFile(Path(path), text, tomllib.loads(text))
+    except RecursionError:
+        raise TussockError("arrays or tables are nested too deeply", path) from None
+    except ValueError as error:
+        raise _syntax_error(error, text, path) from None
+    version = file.data.pop("format", FORMAT)
+    if version != FORMAT or isinstance(version, bool):
+        advice = "; upgrade Tussock" if isinstance(version, int) and version > FORMAT else ""
+        raise file.error(f"this is format {version!r}, and only format {FORMAT} is known{advice}", "format")
+    return file
+
+
+def validate(model: type[Model], data: object, folder: Path) -> Model:
+    """Check `data` against `model`, with file names relative to `folder`. Raises `SettingError`."""
+    try:
+        return model.model_validate(data, context={"folder": folder})
+    except ValidationError as failure:
+        # A misspelt key also leaves the real one missing; the misspelling is the cause.
+        problem = min(
+            failure.errors(), key=lambda found: (found["type"] != "extra_forbidden", -len(found["loc"]))
+        )
+    key_path = tuple(_keys_within(data, problem))
+    error = SettingError(_explain(problem, key_path, model))
+    error.key_path = key_path
+    raise error
+
+
+def nested_models(annotation: object) -> Iterator[type[BaseModel]]:
+    """The models that a field's type mentions, through any lists, unions and annotations."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in typing.get_args(annotation):
+        yield from nested_models(argument)
+
+
+def _syntax_error(error: ValueError, text: str, path: PathLike) -> TussockError:
+    lines = text.split("\n")
+    position = _POSITION.search(str(error))
+    line = int(position[1]) if position and position[1] else len(lines)
+    value = lines[line - 1].partition("=")[2]
+    cause = _decimal_comma(value) or f"this is not valid TOML: {_POSITION.sub('', str(error)).lower()}"
+    if re.match(r"\s*#[0-9a-fA-F]{3,8}\b", value):
+        cause = f'a colour needs quotes, like "{value.split()[0]}"'
+    elif re.match(r'\s*"[^"]*\\', value):
+        cause += "; write paths with / or in 'single quotes'"
+    return TussockError(cause, path, line)
+
+
+def _decimal_comma(value: object) -> str | None:
+    match = _DECIMAL_COMMA.fullmatch(value) if isinstance(value, str) else None
+    return match and f"{match[1]},{match[2]} is ambiguous; for a decimal write {match[1]}.{match[2]}"
+
+
+def _keys_within(data: Any, problem: ErrorDetails) -> Iterator[str | int]:
+    """The error's location, less the names that pydantic adds for the branches of a union."""
+    for key in problem["loc"]:
+        in_table = isinstance(data, Mapping) and key in data
+        if in_table or (isinstance(data, list | tuple) and isinstance(key, int) and key < len(data)):
+            data = data[key]
+            yield key
+
+
+def _explain(problem: ErrorDetails, key_path: KeyPath, model: type[BaseModel]) -> str:
+    name = ".".join(map(str, key_path))
+    prefix = f"{name}: " if name else ""
+    value = problem["input"]
+    match problem["type"]:
+        case "extra_forbidden":
+            return unknown_name("setting", str(key_path[-1]), _keys_beside(model, key_path))
+        case "missing" if isinstance(problem["loc"][-1], str):
+            return f"{prefix}{problem['loc'][-1]!r} is missing"
+        case "missing":
+            return f"{prefix}{value!r} has too few values"
+        case "literal_error":
+            choices = re.findall(r"'([^']*)'", problem["ctx"]["expected"])
+            if choices:
+                return prefix + unknown_name("choice", str(value), choices)
+        case "value_error":
+            return f"{prefix}{problem['ctx']['error']}"
+    wanted = problem["msg"].removeprefix("Input ").partition(", unable")[0]
+    return prefix + (_decimal_comma(value) or f"{wanted}, not {value!r:.60}")
+
+
+def _keys_beside(model: type[BaseModel], key_path: KeyPath) -> set[str]:
+    models = [model]
+    for key in key_path[:-1]:
+        fields = [f for m in models for name, f in m.model_fields.items() if key == (f.alias or name)]
+        models = [inner for field in fields for inner in nested_models(field.annotation)] or models
+    return {field.alias or name for found in models for name, field in found.model_fields.items()}

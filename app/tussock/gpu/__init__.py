@@ -1,0 +1,3 @@
+"""OpenGL: contexts, shader programs that reload, and the objects that they draw."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Layers join a model to its shaders."""
+
+__all__: list[str] = []

@@ -1,0 +1,122 @@
+"""The one decorator for compiled loops.
+
+numba's own cache looks only at the file that a kernel is in, so it misses an edit to a callee or a constant
+elsewhere. Ours is keyed on that file and on every Tussock file that it imports, however indirectly.
+"""
+
+import functools
+import hashlib
+import logging
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching
+
+from tussock.paths import PACKAGE, cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_VERSIONS_KEPT = 3
+_IMPORT = re.compile(r"^(?:from tussock([\w.]*) import (\([^)]*\)|.*)|import tussock([\w.]*))", re.MULTILINE)
+_log = logging.getLogger(__name__)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use and keep the result on disk.
+
+    Kernels check no bounds, divide by zero as numpy does and release the GIL. There is no `fastmath`:
+    it lets a simulation diverge between CPUs.
+    """
+    return _compile(function)
+
+
+def inline_kernel(function: Function) -> Function:
+    """A small helper that is merged into the kernels that call it, so that their loops can vectorise."""
+    return _compile(function, forceinline=True)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    if not numba.config.DISABLE_JIT and Path(function.__code__.co_filename).is_file():
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+@functools.cache
+def _imported_by(source: Path) -> list[Path]:
+    modules = []
+    for package, names, module in _IMPORT.findall(source.read_text("utf-8")):
+        modules += [package or module, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
+    files = (PACKAGE.joinpath(*module.split(".")).with_suffix(".py") for module in modules if module)
+    return [file for file in files if file.is_file()]
+
+
+@functools.cache
+def _folder_for(source: Path) -> Path:
+    sources = [source]
+    for file in sources:
+        sources += [found for found in dict.fromkeys(_imported_by(file)) if found not in sources]
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
+    return cache_folder() / "kernels" / f"{source.parent.name}.{source.stem}" / digest
+
+
+@functools.cache
+def _say_once(level: int, message: str) -> None:
+    _log.log(level, message)
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        self._py_file = source
+        self._line = function.__code__.co_firstlineno
+        self._folder = _folder_for(Path(source))
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
+        return cls(function, source)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+    def ensure_cache_path(self) -> None:
+        if not self._folder.is_dir():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            versions = sorted(self._folder.parent.iterdir(), key=lambda folder: folder.stat().st_mtime)
+            for stale in versions[:-_VERSIONS_KEPT]:
+                shutil.rmtree(stale, ignore_errors=True)
+
+
+class _CacheRules(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheRules
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        compiled = None
+        with suppress(Exception):  # a damaged entry only costs a compile
+            compiled = super().load_overload(signature, target_context)
+        if compiled is None:
+            _say_once(logging.INFO, "Compiling kernels. This happens once; later runs use the cache.")
+        return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError:
+            advice = "set TUSSOCK_CACHE to a folder that you can write to"
+            _say_once(logging.WARNING, f"Cannot keep compiled kernels in {cache_folder()}; {advice}.")
+        except Exception:  # a damaged index: start it afresh, and the next run fills it
+            self.flush()

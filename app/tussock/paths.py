@@ -1,0 +1,24 @@
+"""Where the built-in shaders and assets are, and where Tussock may keep things of its own."""
+
+import os
+import sys
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the data inside the package; a checkout has it at its root.
+DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parents[1]
+SHADERS = DATA / "shaders"
+ASSETS = DATA / "assets"
+
+
+def is_built_in(path: Path) -> bool:
+    """Whether a file belongs to the installation, and so must never be written."""
+    return any(path.resolve().is_relative_to(folder) for folder in (PACKAGE, SHADERS, ASSETS))
+
+
+def cache_folder() -> Path:
+    """The user's folder for things that can be made again. It may not exist yet."""
+    if chosen := os.environ.get("TUSSOCK_CACHE"):
+        return Path(chosen)
+    usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Caches"}.get(sys.platform, "~/.cache")
+    return Path(os.path.expanduser(os.environ.get("XDG_CACHE_HOME") or usual)) / "tussock"

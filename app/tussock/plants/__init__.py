@@ -1,0 +1,3 @@
+"""Plants as numbers: geometry and wind weights, with no OpenGL."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Spine skeletons, played with no OpenGL."""
+
+__all__: list[str] = []

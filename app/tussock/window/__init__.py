@@ -1,0 +1,3 @@
+"""The window and its workbench."""
+
+__all__: list[str] = []

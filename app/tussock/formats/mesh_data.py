@@ -1,0 +1,110 @@
+"""A triangle mesh and its materials in memory, whichever file or generator they came from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError
+from tussock.formats.files import PathLike
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int32]
+Wrap = Literal["repeat", "clamp", "mirror"]
+
+MAX_VERTICES = 8_000_000
+MAX_TRIANGLES = 16_000_000
+MAX_MATERIALS = 4096
+MAX_COORDINATE = 1e12  # its square still fits a 32-bit float
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    """An image, and how a mesh's coordinates land on it."""
+
+    pixels: NDArray[np.uint8]  # sRGB, straight alpha, (height, width, 4), top row first
+    wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")
+    nearest: bool = False  # magnified as squares, like pixel art
+    uv_set: int = 0
+    # Rows of the 2x3 matrix that takes (u, v, 1), with v counted from the top, to the image.
+    transform: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    name: str = ""
+    color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)  # linear; multiplies the texture
+    texture: Texture | None = None
+    cutoff: float = 0.0  # alpha below this is cut out; 0 is opaque
+    roughness: float = 0.9
+    emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)  # linear
+    unlit: bool = False
+    translucency: float | None = None  # how much sun shines through, 0..1; None: judge by the leaf weights
+    placeholder: bool = False  # the file gave no material, so any colour will do
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles, anticlockwise from the front, in file units with node transforms applied."""
+
+    positions: Floats  # (n, 3)
+    triangles: Indices  # (m, 3)
+    normals: Floats | None = None  # (n, 3), unit length
+    uvs: Floats | None = None  # (n, 2), as the file has them: see `v_up`
+    colors: Floats | None = None  # (n, 4) in 0..1, as the file has them: see `srgb_colors`
+    materials: tuple[Material, ...] = (Material(placeholder=True),)
+    material_ids: Indices | None = None  # (m,) into `materials`; None when all use the first
+    # Further vertex attributes by their glTF names, such as COLOR_1, TEXCOORD_1 and _WIND; (n, 1..4).
+    attributes: dict[str, Floats] = field(default_factory=dict)
+    v_up: bool = False  # v counts from the bottom of the image (OBJ, PLY), not from the top (glTF)
+    srgb_colors: bool = False  # if `colors` are surface colours, they are sRGB (OBJ, PLY), not linear (glTF)
+    # What `tussock paint` recorded in the file: the attribute it wrote, the channels, the pivot.
+    paint: dict[str, object] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # things in the file that were left out, for the user
+    source: Path | None = None
+
+    def triangle_materials(self) -> Indices:
+        """The index into `materials` of every triangle."""
+        return np.zeros(len(self.triangles), np.int32) if self.material_ids is None else self.material_ids
+
+    def image_uvs(self, uv_set: int = 0) -> Floats | None:
+        """A set of texture coordinates with v counted from the top of the image."""
+        uvs = self.attributes.get(f"TEXCOORD_{uv_set}") if uv_set else self.uvs
+        if uvs is None or not self.v_up:
+            return uvs
+        return np.column_stack([uvs[:, 0], 1 - uvs[:, 1]]).astype(np.float32)
+
+
+def check_counts(vertices: int, triangles: int, path: PathLike | None) -> None:
+    """Refuse a mesh that is too large, before any room is made for it."""
+    for what, count, limit in (("vertices", vertices, MAX_VERTICES), ("triangles", triangles, MAX_TRIANGLES)):
+        if count > limit:
+            raise TussockError(f"the mesh has {count:,} {what}; the limit is {limit:,}", path)
+
+
+def checked(mesh: Mesh) -> Mesh:
+    """`mesh`, if it has something to draw, every number is finite and every index is in range."""
+    count = len(mesh.positions)
+    if not len(mesh.triangles):
+        raise TussockError("the file has no triangles; points and lines cannot be drawn", mesh.source)
+    check_counts(count, len(mesh.triangles), mesh.source)
+    if len(mesh.materials) > MAX_MATERIALS:
+        cause = f"the mesh has {len(mesh.materials):,} materials; the limit is {MAX_MATERIALS:,}"
+        raise TussockError(cause, mesh.source)
+    for index in (int(mesh.triangles.min()), int(mesh.triangles.max())):
+        if not 0 <= index < count:
+            raise TussockError(f"a face uses vertex {index}, but there are {count} vertices", mesh.source)
+    named = {"position": mesh.positions, "normal": mesh.normals, "UV": mesh.uvs, "colour": mesh.colors}
+    for name, values in (named | mesh.attributes).items():
+        if values is not None and not (sound := (np.abs(values) <= MAX_COORDINATE).all(axis=1)).all():
+            vertex = int(np.argmin(sound))
+            cause = f"the {name} of vertex {vertex} is {values[vertex].tolist()}, which is not a usable number"
+            raise TussockError(cause, mesh.source)
+    return mesh
+
+
+def srgb_to_linear(values: NDArray[np.floating]) -> Floats:
+    values = np.clip(values, 0.0, 1.0)
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4).astype(np.float32)

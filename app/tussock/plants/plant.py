@@ -1,0 +1,30 @@
+"""A mesh that is ready for the wind: standing at the origin, with weights on every vertex."""
+
+from dataclasses import dataclass
+
+from tussock.formats.mesh_data import Floats, Mesh
+
+# The columns of `Plant.weights`.
+TRUNK, BRANCH, LEAF, PHASE = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Plant:
+    """`mesh` has y up and its foot at the origin. Its `colors`, if any, are linear surface colours.
+
+    `weights` is (n, 4) in 0..1, and the same for vertices that share a position:
+
+    - trunk: the share of the whole plant's sway; 0 at the foot, 1 at the crown, about (y / height)²
+    - branch: the share of a branch's own bob; 0 on the trunk, rising to 1 at the tips of the longest
+    - leaf: the share of flutter; 0 on wood and where a leaf joins it, 1 at a leaf's rim
+    - phase: a delay, the same all over one branch and its leaves
+    """
+
+    mesh: Mesh
+    weights: Floats
+
+    @property
+    def height(self) -> float:
+        """What movement is measured against: the top, or for a mat or a hanging plant half the reach."""
+        positions = self.mesh.positions
+        return max(float(positions[:, 1].max()), 0.5 * float(abs(positions).max()), 1e-12)

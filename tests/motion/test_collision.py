@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from support.outlines import crossings, distances, inside, loop_edges
 
+from support.outlines import crossings, distances, inside, loop_edges
 from tussock.errors import TussockError
 from tussock.motion.collision import cast_ray, index_outline, is_solid, nearest_point, push_out
 

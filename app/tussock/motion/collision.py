@@ -183,7 +183,8 @@ def push_out(outline: Outline, x: float, y: float, radius: float) -> tuple[float
     In a gap narrower than the circle, the centre still ends in the open.
     """
     moved = False
-    clearance = radius if radius > 1e-6 * outline.cell else 1e-6 * outline.cell
+    hair = 1e-6 * outline.cell
+    clearance = radius if radius > hair else hair
     span = outline.cell * (outline.cells.shape[0] + outline.cells.shape[1])
     for _ in range(_PUSH_PASSES):
         buried = is_solid(outline, x, y)
@@ -194,15 +195,19 @@ def push_out(outline: Outline, x: float, y: float, radius: float) -> tuple[float
             px, py, distance, edge = nearest_point(outline, x, y, reach)
         if edge < 0 or (not buried and distance > clearance * (1.0 - 1e-9)):
             break
-        if distance > 1e-9 * outline.cell:
-            nx, ny = (x - px) / distance, (y - py) / distance
-        else:  # on the line itself: try its normal
-            nx = outline.edges[edge, 3] - outline.edges[edge, 1]
-            ny = outline.edges[edge, 0] - outline.edges[edge, 2]
-            length = math.sqrt(nx * nx + ny * ny)
-            nx, ny = (nx / length, ny / length) if length > 0.0 else (0.0, 1.0)
-            buried = is_solid(outline, px + nx * 1e-6 * outline.cell, py + ny * 1e-6 * outline.cell)
-        push = -clearance if buried else clearance
+        away = (-1.0 if buried else 1.0) / distance
+        nx, ny = (x - px) * away, (y - py) * away
+        if distance < 0.001 * hair or is_solid(outline, px + nx * hair, py + ny * hair):
+            # On the line itself, or behind the tip of a crack: leave by the edge's open side instead.
+            ax, ay = outline.edges[edge, 0], outline.edges[edge, 1]
+            bx, by = outline.edges[edge, 2], outline.edges[edge, 3]
+            if (px == ax and py == ay) or abs(px - bx) + abs(py - by) < hair:
+                px, py = px + 0.05 * (ax + bx - 2.0 * px), py + 0.05 * (ay + by - 2.0 * py)
+            length = math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay))
+            nx, ny = ((by - ay) / length, (ax - bx) / length) if length > 0.0 else (0.0, 1.0)
+            if is_solid(outline, px + nx * hair, py + ny * hair):
+                nx, ny = -nx, -ny
+        push = clearance
         for _ in range(24):  # stop short of the far side of a narrow gap
             if not is_solid(outline, px + nx * push, py + ny * push):
                 break

@@ -1,0 +1,115 @@
+"""Palette files, told apart by their content: `.pal`, `.ase` and `.txt` each name several formats."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError
+from tussock.formats.files import PathLike, decode_text, read_bytes
+from tussock.formats.palette_binary import MAX_PALETTE_COLORS, Rgba, read_binary_palette
+
+MAX_PALETTE_BYTES = 64 << 20
+
+_FORMATS = "GIMP, JASC, RIFF, Paint.NET, Adobe swatches, Aseprite, hex colours or an image"
+_HEX = re.compile(r"(#|0x)?([0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3,4})", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}")
+_Line = tuple[int, str]
+
+
+def load_palette(path: PathLike) -> NDArray[np.uint8]:
+    """The colours of a palette file as uint8 (n, 4) RGBA, in file order, repeats included."""
+    data = read_bytes(path, MAX_PALETTE_BYTES)
+    colors = read_binary_palette(data, Path(path))
+    if colors is None:
+        colors = _read_text(data, path)
+    if not colors:
+        raise TussockError("the palette has no colours", path)
+    if len(colors) > MAX_PALETTE_COLORS:
+        raise TussockError(f"the palette has more colours than the limit of {MAX_PALETTE_COLORS:,}", path)
+    return np.array(colors, np.uint8)
+
+
+def _read_text(data: bytes, path: PathLike) -> list[Rgba]:
+    try:
+        text = decode_text(data, path)
+    except TussockError:
+        raise TussockError(f"this is not a palette that Tussock reads ({_FORMATS})", path) from None
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    heading = " ".join(lines[0][1].lower().split()) if lines else ""
+    if heading.startswith("gimp palette"):
+        return list(_read_gimp(lines[1:], path))
+    if heading == "jasc-pal":
+        return _read_jasc(lines[1:], path)
+    return _read_hex(lines, path)
+
+
+def _read_gimp(lines: list[_Line], path: PathLike) -> Iterator[Rgba]:
+    channels = 3  # whatever follows them is the swatch's name, even if it is a number
+    for number, line in lines:
+        key, _, value = (part.strip().lower() for part in line.partition(":"))
+        if key == "channels":  # Aseprite's extension
+            channels = 4 if value == "rgba" else 3
+        elif key not in ("name", "columns") and not line.startswith("#"):
+            yield _decimal_color(line.split()[:channels], channels, path, number)
+
+
+def _read_jasc(lines: list[_Line], path: PathLike) -> list[Rgba]:
+    if len(lines) < 2:
+        raise TussockError("the palette is cut short: it ends before the number of colours", path)
+    count_line, count = lines[1]
+    if not _WHOLE_NUMBER.fullmatch(count):
+        raise TussockError(f"expected the number of colours, not {count[:40]!r}", path, count_line)
+    rows = [(number, line.split()) for number, line in lines[2:] if not line.startswith(("#", ";"))]
+    if len(rows) != int(count):
+        raise TussockError(f"this promises {count} colours, and the file has {len(rows)}", path, count_line)
+    return [_decimal_color(words, 4 if len(words) == 4 else 3, path, number) for number, words in rows]
+
+
+def _decimal_color(words: list[str], channels: int, path: PathLike, line: int) -> Rgba:
+    if len(words) != channels or not all(_WHOLE_NUMBER.fullmatch(word) and int(word) < 256 for word in words):
+        found = " ".join(words)[:40]
+        raise TussockError(f"expected {channels} whole numbers from 0 to 255, not {found!r}", path, line)
+    red, green, blue, alpha = [*map(int, words), 255][:4]
+    return red, green, blue, alpha
+
+
+def _read_hex(lines: list[_Line], path: PathLike) -> list[Rgba]:
+    """Lists of hex colours, which includes Paint.NET's format."""
+    codes: list[str] = []
+    comments: list[str] = []
+    for number, line in lines:
+        if line.startswith((";", "//")) or _is_hash_comment(line):
+            comments.append(line)
+            continue
+        words = [word.strip("\"'") for word in re.findall(r"[^\s,;]+", re.split(r"//|\s;|\s#\s", line)[0])]
+        if len(words) in (3, 4) and all(word.isdecimal() and len(word) <= 3 for word in words):
+            cause = "decimal colours need `GIMP Palette` as the first line; hex colours need six digits"
+            raise TussockError(f"{line[:40]!r} is ambiguous: {cause}", path, number)
+        for word in words:
+            if not (match := _HEX.fullmatch(word)):
+                cause = f"{word[:40]!r} is not a hex colour like 80c040"
+                if not codes:
+                    cause = f"this is not a palette that Tussock reads ({_FORMATS}): {cause}"
+                raise TussockError(cause, path, number)
+            digits = match[2].lower()
+            codes.append(digits if len(digits) > 4 else "".join(digit * 2 for digit in digits))
+    if _alpha_is_first([code for code in codes if len(code) == 8], comments):
+        codes = [code[2:] + code[:2] if len(code) == 8 else code for code in codes]
+    channels = (bytes.fromhex(code.ljust(8, "f")) for code in codes)
+    return [(red, green, blue, alpha) for red, green, blue, alpha in channels]
+
+
+def _is_hash_comment(line: str) -> bool:
+    """`# Dusk` and `#Name: Dusk` are remarks, but `#80c04g` is a mistyped colour."""
+    return bool(re.match(r"#($|[\s#]|[^\d\s,;]+(:|\s+[^#\s]))", line)) and not _HEX.fullmatch(line.split()[0])
+
+
+def _alpha_is_first(codes: list[str], comments: list[str]) -> bool:
+    """Paint.NET writes aarrggbb and everyone else rrggbbaa. Without its heading, the opaque end tells."""
+    if any("paint.net" in comment.lower() for comment in comments):
+        return True
+    first, last = all(code[:2] == "ff" for code in codes), all(code[6:] == "ff" for code in codes)
+    return first if first != last else any(comment.startswith(";") for comment in comments)

@@ -1,0 +1,182 @@
+"""The binary palette formats: RIFF, Adobe Swatch Exchange, Adobe colour tables, Aseprite and images."""
+
+import math
+import struct
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError
+from tussock.formats.image import decode_image, open_image
+
+Rgba = tuple[int, int, int, int]
+
+MAX_PALETTE_COLORS = 4096
+
+_IMAGE_MARKS = (b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"BM", b"II*\0", b"MM\0*")
+_TOO_MANY = f"the palette has more colours than the limit of {MAX_PALETTE_COLORS:,}"
+# CIE XYZ under the D50 white of Adobe's Lab swatches, to linear sRGB.
+_XYZ_TO_RGB = ((3.1339, -1.6169, -0.4906), (-0.9788, 1.9161, 0.0335), (0.0719, -0.2290, 1.4052))
+
+
+def read_binary_palette(data: bytes, path: Path) -> list[Rgba] | None:
+    """The colours, or None if `data` is in none of these formats."""
+    try:
+        if data[:4] == b"RIFF" and data[8:12] == b"PAL ":
+            return _read_riff(data)
+        if data[:4] == b"ASEF":
+            return _read_swatches(data)
+        if data[4:6] == b"\xe0\xa5":
+            return _read_aseprite(data)
+        if data.startswith(_IMAGE_MARKS) or data[8:12] == b"WEBP":
+            return _read_image(data, path)
+        if path.suffix.lower() == ".act" and len(data) in (768, 772):  # this one has no mark
+            return _read_color_table(data)
+    except struct.error:
+        raise TussockError("the palette is cut short or damaged", path) from None
+    except ValueError as error:
+        raise TussockError(str(error), path) from None
+    return None
+
+
+def _read_riff(data: bytes) -> list[Rgba]:
+    at = 12
+    while True:
+        name, size = struct.unpack_from("<4sI", data, at)
+        if name == b"data":
+            (count,) = struct.unpack_from("<H", data, at + 10)
+            # An entry's fourth byte holds flags, not alpha.
+            return [(*struct.unpack_from("3Bx", data, at + 12 + 4 * i), 255) for i in range(count)]
+        at += 8 + size + size % 2
+
+
+def _read_color_table(data: bytes) -> list[Rgba]:
+    count, clear = struct.unpack(">HH", data[768:]) if len(data) > 768 else (256, None)
+    entries = list(struct.iter_unpack("3B", data[:768]))[:count]
+    return [(red, green, blue, 0 if i == clear else 255) for i, (red, green, blue) in enumerate(entries)]
+
+
+def _read_swatches(data: bytes) -> list[Rgba]:
+    (blocks,) = struct.unpack_from(">I", data, 8)
+    colors: list[Rgba] = []
+    at = 12
+    for _ in range(min(blocks, 4 * MAX_PALETTE_COLORS)):
+        kind, size = struct.unpack_from(">HI", data, at)
+        if kind == 1:  # the others open and close groups
+            block = data[at + 6 : at + 6 + size]
+            (name_length,) = struct.unpack_from(">H", block)
+            colors.append(_swatch_color(block[2 + 2 * name_length :]))
+        at += 6 + size
+    if blocks > 4 * MAX_PALETTE_COLORS:
+        raise ValueError(_TOO_MANY)
+    return colors
+
+
+def _swatch_color(block: bytes) -> Rgba:
+    model = struct.unpack_from("4s", block)[0].decode("latin-1").strip().upper()
+    if not (count := {"RGB": 3, "GRAY": 1, "CMYK": 4, "LAB": 3}.get(model)):
+        raise ValueError(f"a swatch has the unknown colour model {model!r}")
+    values = list(struct.unpack_from(f">{count}f", block, 4))
+    if not all(math.isfinite(value) and abs(value) < 1000 for value in values):
+        raise ValueError("a swatch is damaged: its channels are not usable numbers")
+    if model == "GRAY":
+        values *= 3
+    elif model == "CMYK":
+        values = [(1 - ink) * (1 - values[3]) for ink in values[:3]]
+    elif model == "LAB":
+        values = _lab_to_srgb(100 * values[0], values[1], values[2])
+    red, green, blue = (round(255 * min(max(value, 0), 1)) for value in values)
+    return red, green, blue, 255
+
+
+def _lab_to_srgb(lightness: float, a: float, b: float) -> list[float]:
+    root = (lightness + 16) / 116 + np.array([a / 500, 0, -b / 200])
+    xyz = np.where(root > 6 / 29, root**3, 3 * (6 / 29) ** 2 * (root - 4 / 29)) * (0.96422, 1, 0.82521)
+    linear = np.dot(_XYZ_TO_RGB, xyz).clip(0, 1)
+    return list(np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055))
+
+
+def _read_aseprite(data: bytes) -> list[Rgba]:
+    """The palette of the first frame. Old chunks count only where there is no new one."""
+    frame_size, mark, old_count, count = struct.unpack_from("<IHH4xI", data, 128)
+    if mark != 0xF1FA or 128 + frame_size > len(data):
+        raise struct.error
+    new: dict[int, Rgba] = {}
+    old: dict[int, Rgba] = {}
+    at = 144
+    for _ in range(count or old_count):
+        size, kind = struct.unpack_from("<IH", data, at)
+        if size < 6:
+            raise struct.error
+        if kind == 0x2019:
+            _read_new_chunk(data[at + 6 : at + size], new)
+        elif kind in (0x0004, 0x0011):
+            _read_old_chunk(data[at + 6 : at + size], 255 if kind == 0x0004 else 63, old)
+        at += size
+    entries = new or old
+    return [entries.get(i, (0, 0, 0, 255)) for i in range(max(entries, default=-1) + 1)]
+
+
+def _read_new_chunk(chunk: bytes, entries: dict[int, Rgba]) -> None:
+    first, last = struct.unpack_from("<4xII", chunk)
+    if last >= MAX_PALETTE_COLORS:
+        raise ValueError(_TOO_MANY)
+    at = 20
+    for i in range(first, last + 1):
+        flags, red, green, blue, alpha = struct.unpack_from("<H4B", chunk, at)
+        entries[i] = red, green, blue, alpha
+        at += 6
+        if flags & 1:  # a name follows
+            at += 2 + struct.unpack_from("<H", chunk, at)[0]
+
+
+def _read_old_chunk(chunk: bytes, white: int, entries: dict[int, Rgba]) -> None:
+    at, index = 2, 0
+    for _ in range(struct.unpack_from("<H", chunk)[0]):
+        skip, count = struct.unpack_from("2B", chunk, at)
+        at, index = at + 2, index + skip
+        if index >= MAX_PALETTE_COLORS:
+            raise ValueError(_TOO_MANY)
+        for _ in range(count or 256):
+            red, green, blue = (min(round(c * 255 / white), 255) for c in struct.unpack_from("3B", chunk, at))
+            entries[index] = red, green, blue, 255
+            at, index = at + 3, index + 1
+
+
+def _read_image(data: bytes, path: Path) -> list[Rgba]:
+    """A strip gives a colour for each square, indexed art its table, and the rest their distinct colours."""
+    pixels = decode_image(data, path)
+    found = _strip_cells(pixels)
+    if found is None:
+        found = _color_table(data, path)
+    if found is None:
+        packed = pixels.view(np.uint32).ravel()[pixels[..., 3].ravel() > 0]
+        first_seen = np.sort(np.unique(packed, return_index=True)[1])
+        found = packed[first_seen].view(np.uint8).reshape(-1, 4)
+    if len(found) > MAX_PALETTE_COLORS:
+        raise ValueError(f"{_TOO_MANY}; is it a picture, and not a sheet of swatches?")
+    return [(red, green, blue, alpha) for red, green, blue, alpha in found.tolist()]
+
+
+def _strip_cells(pixels: NDArray[np.uint8]) -> NDArray[np.uint8] | None:
+    if (pixels != pixels[:1]).any():
+        pixels = pixels.swapaxes(0, 1)
+    if (pixels != pixels[:1]).any():
+        return None
+    side, row = len(pixels), pixels[0]
+    starts = np.flatnonzero(np.r_[True, (row[1:] != row[:-1]).any(axis=1)])
+    if len(starts) == 1:
+        return row[:1]
+    # Square cells keep their repeats. Cells of another shape can be told only by a change of colour.
+    return row[::side] if len(row) % side == 0 and not (starts % side).any() else row[starts]
+
+
+def _color_table(data: bytes, path: Path) -> NDArray[np.uint8] | None:
+    image = open_image(data, path)
+    if image.mode != "P":
+        return None
+    used = int(np.asarray(image).max()) + 1  # tables are often padded to 256
+    ramp = image.crop((0, 0, used, 1))
+    ramp.putdata(range(used))
+    return np.array(ramp.convert("RGBA"))[0]

@@ -9,7 +9,7 @@ import pytest
 from pyglm import glm
 
 from tussock.errors import TussockError
-from tussock.motion.easing import EASINGS, easing
+from tussock.motion.easings import EASINGS, easing
 from tussock.motion.timeline import Timeline, TweenManager
 from tussock.motion.tween import Accessor, Tween
 from tussock.motion.tween_timing import EVENTS

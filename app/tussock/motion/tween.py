@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self, Unpack
 import numpy as np
 
 from tussock.errors import TussockError, unknown_name
-from tussock.motion.easing import Ease, easing
+from tussock.motion.easings import Ease, easing
 from tussock.motion.tween_timing import Animation, Callback, Signals, Timing, to_flicks
 
 Point = tuple[float, ...]

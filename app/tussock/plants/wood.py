@@ -1,0 +1,125 @@
+"""Stems as tubes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from tussock.plants.branching import Array, Branching
+
+# Radii, as shares of the plant's height, from which a stem gets more sides.
+_SIDES = ((0.012, 14), (0.005, 8), (0.002, 5), (0.0, 3))
+_SMOOTHED_FROM = 8  # sides
+_FINEST_TWIG = 0.00035  # thinner ones are left out; the limit rises as detail falls
+
+# The columns of a ring.
+_POINT, _RADIUS, _WEIGHTS, _BIRTH = slice(0, 3), 3, slice(4, 8), 8
+
+
+class Part(NamedTuple):
+    """Some of a grown plant's triangles, and what their vertices need."""
+
+    positions: Array
+    normals: Array
+    uvs: Array
+    weights: Array
+    sprouts_from: Array  # (n, 4): where on the wood a vertex starts out, and when
+    sprouts_to: Array  # (n, 4): the point of the wood's axis that it ends up beside, and when
+    triangles: NDArray[np.int64]
+
+
+def build_wood(branching: Branching, detail: float) -> list[Part]:
+    """A tube for every stem that is thick enough to be seen, in one part for each number of sides."""
+    nodes = np.column_stack([branching.points, branching.radii, branching.weights, branching.births])
+    radii: list[float] = branching.radii.tolist()
+    thinnest = min(_FINEST_TWIG / detail, 0.25 * max(radii))
+    by_sides: dict[int, list[list[int]]] = {}
+    for stem in branching.stems:
+        radius = radii[stem[1]]
+        if radius >= thinnest:
+            sides = next(sides for least, sides in _SIDES if radius * detail**0.5 >= least)
+            by_sides.setdefault(sides, []).append(stem[:2] + [n for n in stem[2:] if radii[n] >= thinnest])
+    return [
+        _tubes([_rings(nodes, stem, sides) for stem in stems], sides) for sides, stems in by_sides.items()
+    ]
+
+
+def _rings(nodes: Array, stem: list[int], sides: int) -> Array:
+    rings = nodes[stem]
+    rings[0, _RADIUS] = min(rings[0, _RADIUS], 1.2 * rings[1, _RADIUS])  # a collar, inside its parent
+    rings[-1, _RADIUS] *= 0.4
+    if sides >= _SMOOTHED_FROM:
+        rings = _halve(rings)
+        if stem[0] == 0:
+            rings = _halve(rings)
+    return rings
+
+
+def _halve(rings: Array) -> Array:
+    """Put a ring between every two, on a curve through their points (the four-point scheme)."""
+    points = rings[:, _POINT]
+    padded = np.vstack([2 * points[0] - points[1], points, 2 * points[-1] - points[-2]])
+    middles = (rings[:-1] + rings[1:]) / 2
+    middles[:, _POINT] += (padded[1:-2] + padded[2:-1] - padded[:-3] - padded[3:]) / 16
+    return np.insert(rings, np.arange(1, len(rings)), middles, axis=0)
+
+
+def _tubes(stems: list[Array], sides: int) -> Part:
+    rings = np.vstack(stems)
+    sizes = np.array([len(stem) for stem in stems])
+    starts = np.cumsum(sizes) - sizes
+    index = np.arange(len(rings))
+    before = np.maximum(index - 1, np.repeat(starts, sizes))
+    after = np.minimum(index + 1, np.repeat(starts + sizes - 1, sizes))
+    points, radii = rings[:, _POINT], rings[:, _RADIUS]
+    tangents = unit(points[after] - points[before])
+    across = _untwisted(tangents)
+
+    turns = np.arange(sides + 1) / sides
+    angles = 2 * np.pi * (turns % 1)  # the seam's two vertices are then equal to the last bit
+    outwards = (
+        across[:, None] * np.cos(angles)[:, None]
+        + np.cross(tangents, across)[:, None] * np.sin(angles)[:, None]
+    )
+    positions = points[:, None] + outwards * (radii[:, None] * _buttresses(points, radii, angles))[..., None]
+
+    # The bark keeps its proportions, so it is finer on thinner wood.
+    along = np.cumsum(np.linalg.norm(points - points[before], axis=1) / np.maximum(8 * radii, 1e-4))
+    along -= np.repeat(along[starts], sizes)
+    uvs = np.stack(np.broadcast_arrays(turns[None], along[:, None]), axis=-1)
+
+    corners = (index[after > index, None] * (sides + 1) + np.arange(sides)).reshape(-1, 1)
+    triangles = (corners + np.array([0, 1, sides + 2, 0, sides + 2, sides + 1])).reshape(-1, 3)
+    axis = np.column_stack([points, rings[:, _BIRTH]])
+    weights, sprouts_from, sprouts_to = (
+        np.repeat(rows, sides + 1, axis=0) for rows in (rings[:, _WEIGHTS], axis[before], axis)
+    )
+    flat = positions.reshape(-1, 3), outwards.reshape(-1, 3), uvs.reshape(-1, 2)
+    return Part(*flat, weights, sprouts_from, sprouts_to, triangles)
+
+
+def _untwisted(tangents: Array) -> Array:
+    """A direction across each ring that turns as little as it can from the one before."""
+    across, found = glm.dvec3(1, 0, 0), []
+    for tangent in map(glm.dvec3, tangents.tolist()):
+        across = across - tangent * glm.dot(across, tangent)
+        if glm.length2(across) < 1e-6:
+            across = glm.cross(tangent, glm.dvec3(0, 0, 1) if abs(tangent.z) < 0.9 else glm.dvec3(1, 0, 0))
+        across = glm.normalize(across)
+        found.append(across)
+    return np.array(glm.array(found))
+
+
+def _buttresses(points: Array, radii: Array, angles: Array) -> Array:
+    """How much wider than its radius wood is at each angle: it spreads into roots at the foot."""
+    near_foot = np.exp(-np.linalg.norm(points, axis=1) / np.maximum(2.2 * radii, 1e-9))[:, None]
+    lobes = 0.5 * np.sin(3 * angles + 1) + 0.5 * np.sin(5 * angles + 14 * points[:, 1:2])
+    widening: Array = 1 + 0.07 * lobes + near_foot * (0.65 + 0.3 * lobes)
+    return widening
+
+
+def unit(vectors: Array) -> Array:
+    """Vectors of length 1. One with no length points up."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.where(lengths > 1e-12, vectors / np.maximum(lengths, 1e-12), np.array([0.0, 1.0, 0.0]))

@@ -51,13 +51,15 @@ class Mesh:
 
     positions: Floats  # (n, 3)
     triangles: Indices  # (m, 3)
-    normals: Floats | None = None  # (n, 3), unit length
+    normals: Floats | None = None  # (n, 3), unit length, or zero where the file has none
     uvs: Floats | None = None  # (n, 2), as the file has them: see `v_up`
     colors: Floats | None = None  # (n, 4) in 0..1, as the file has them: see `srgb_colors`
     materials: tuple[Material, ...] = (Material(placeholder=True),)
     material_ids: Indices | None = None  # (m,) into `materials`; None when all use the first
     # Further vertex attributes by their glTF names, such as COLOR_1, TEXCOORD_1 and _WIND; (n, 1..4).
     attributes: dict[str, Floats] = field(default_factory=dict)
+    # For an attribute that only some parts of the file have: which vertices do. The rest hold a filler.
+    present: dict[str, NDArray[np.bool_]] = field(default_factory=dict)
     v_up: bool = False  # v counts from the bottom of the image (OBJ, PLY), not from the top (glTF)
     srgb_colors: bool = False  # if `colors` are surface colours, they are sRGB (OBJ, PLY), not linear (glTF)
     # What `tussock paint` recorded in the file: the attribute it wrote, the channels, the pivot.
@@ -100,9 +102,32 @@ def checked(mesh: Mesh) -> Mesh:
     for name, values in (named | mesh.attributes).items():
         if values is not None and not (sound := (np.abs(values) <= MAX_COORDINATE).all(axis=1)).all():
             vertex = int(np.argmin(sound))
-            cause = f"the {name} of vertex {vertex} is {values[vertex].tolist()}, which is not a usable number"
+            cause = (
+                f"the {name} of vertex {vertex} is {values[vertex].tolist()}, which is not a usable number"
+            )
             raise TussockError(cause, mesh.source)
     return mesh
+
+
+def unit(vectors: NDArray[np.floating]) -> Floats:
+    """Each row at length 1; rows of length 0 stay so."""
+    with np.errstate(all="ignore"):
+        lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+        return np.where(lengths > 0, vectors / lengths, 0.0).astype(np.float32)
+
+
+def narrowed(values: NDArray[np.number]) -> Floats:
+    """As 32-bit floats. What does not fit becomes infinite, for `checked` to refuse."""
+    with np.errstate(all="ignore"):
+        return np.ascontiguousarray(values, np.float32)
+
+
+def with_alpha(colors: NDArray[np.floating]) -> Floats:
+    """Rows of one to four channels as RGBA. One channel is grey; alpha is 1 unless given."""
+    rgba = np.zeros((len(colors), 4), np.float32)
+    rgba[:, 3] = 1.0
+    rgba[:, : 3 if colors.shape[1] == 1 else colors.shape[1]] = narrowed(colors)
+    return rgba
 
 
 def srgb_to_linear(values: NDArray[np.floating]) -> Floats:

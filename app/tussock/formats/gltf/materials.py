@@ -1,0 +1,94 @@
+"""glTF materials, reduced to what Tussock draws: a base colour, its texture and a cut-out."""
+
+import math
+
+import numpy as np
+
+from tussock.errors import TussockError
+from tussock.formats.gltf import schema
+from tussock.formats.gltf.document import Document
+from tussock.formats.image import Pixels, decode_image
+from tussock.formats.mesh_data import Material, Texture, Wrap
+
+WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
+NEAREST = 9728
+MAX_TEXTURE_BYTES = 1 << 30  # decoded, for one file
+
+
+class Materials:
+    """Reads the materials that a scene uses, decoding each image once."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._images: dict[int, Pixels] = {}
+        self.left_out: set[str] = set()
+
+    def read(self, index: int | None) -> Material:
+        if index is None:
+            return Material(placeholder=True)
+        document = self._document
+        material = document.item(document.root.materials, index, "material")
+        pbr = material.pbr_metallic_roughness or schema.MetallicRoughness()
+        color, info, roughness = pbr.base_color_factor, pbr.base_color_texture, pbr.roughness_factor
+        if old := document.extension(
+            material, "KHR_materials_pbrSpecularGlossiness", schema.SpecularGlossiness
+        ):
+            color, info, roughness = old.diffuse_factor, old.diffuse_texture, 1 - old.glossiness_factor
+        maps = {
+            "normal maps": material.normal_texture,
+            "occlusion maps": material.occlusion_texture,
+            "emission maps": material.emissive_texture,
+            "roughness maps": pbr.metallic_roughness_texture,
+        }
+        self.left_out.update(name for name, used in maps.items() if used)
+        red, green, blue, alpha = np.clip(color, 0.0, 1.0).tolist()
+        texture = self._texture(info) if info else None
+        # Foliage marked BLEND is a cut-out with soft edges. Cutting it needs no sorting, and casts shadows.
+        cutoff = {"OPAQUE": 0.0, "MASK": material.alpha_cutoff, "BLEND": 0.5 * alpha}[material.alpha_mode]
+        if material.alpha_mode == "BLEND" and alpha < 1:
+            self.left_out.add("partial transparency")
+        return Material(
+            name=material.name or "",
+            color=(red, green, blue, alpha),
+            texture=texture,
+            cutoff=min(max(cutoff, 0.0), 2.0),
+            roughness=min(max(roughness, 0.0), 1.0),
+            emissive=(0.0, 0.0, 0.0) if material.emissive_texture else material.emissive_factor,
+            unlit="KHR_materials_unlit" in material.extensions,
+        )
+
+    def _texture(self, info: schema.TextureInfo) -> Texture:
+        document = self._document
+        texture = document.item(document.root.textures, info.index, "texture")
+        source = (document.extension(texture, "EXT_texture_webp", schema.Texture) or texture).source
+        if source is None:
+            needs = " or ".join(texture.extensions) or "an image"
+            raise document.error(f"texture {info.index} needs {needs}, which Tussock cannot supply")
+        sampler = schema.Sampler()
+        if texture.sampler is not None:
+            sampler = document.item(document.root.samplers, texture.sampler, "sampler")
+        moved = document.extension(info, "KHR_texture_transform", schema.TextureTransform)
+        moved = moved or schema.TextureTransform()
+        (sx, sy), (x, y) = moved.scale, moved.offset
+        cos, sin = math.cos(moved.rotation), math.sin(moved.rotation)
+        return Texture(
+            self._image(source),
+            wrap=(WRAPS[sampler.wrap_s], WRAPS[sampler.wrap_t]),
+            nearest=sampler.mag_filter == NEAREST,
+            uv_set=info.tex_coord if moved.tex_coord is None else moved.tex_coord,
+            transform=(sx * cos, sy * sin, x, -sx * sin, sy * cos, y),
+        )
+
+    def _image(self, index: int) -> Pixels:
+        document = self._document
+        if index not in self._images:
+            data = document.image(index)
+            try:
+                self._images[index] = decode_image(data, document.path)
+            except TussockError as error:
+                uri = document.root.images[index].uri or "data:"
+                name = index if uri.startswith("data:") else repr(uri)
+                raise document.error(f"image {name}: {error.cause}") from None
+            if sum(pixels.nbytes for pixels in self._images.values()) > MAX_TEXTURE_BYTES:
+                raise document.error(f"the textures need more than the limit of {MAX_TEXTURE_BYTES:,} bytes")
+        return self._images[index]

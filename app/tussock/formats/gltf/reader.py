@@ -1,0 +1,155 @@
+"""A glTF scene flattened into one mesh."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.formats.gltf import nodes, schema
+from tussock.formats.gltf.document import Document
+from tussock.formats.gltf.materials import Materials
+from tussock.formats.gltf.nodes import Doubles
+from tussock.formats.gltf.primitives import is_surface, read_geometry, read_numbers
+from tussock.formats.mesh_data import Floats, Mesh, check_counts, checked, narrowed, unit, with_alpha
+
+MAX_PIECES = 200_000
+MAX_ATTRIBUTES = 32
+PAINT_RECORD = "tussock"  # the key under asset.extras
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Which primitive of which node a run of the flattened mesh's vertices came from."""
+
+    node: int | None  # None in a file that has meshes but no nodes
+    mesh: int
+    primitive: int
+    vertices: slice
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    attributes: dict[str, Floats]
+    triangles: NDArray[np.int64]
+    material: int | None
+    origin: Origin
+
+
+def read_gltf(document: Document) -> tuple[Mesh, list[Origin]]:
+    with np.errstate(all="ignore"):  # `checked` names whatever overflowed
+        pieces = list(_pieces(document))
+    if not pieces:
+        raise document.error("the scene has no triangles; points and lines cannot be drawn")
+    library = Materials(document)
+    slots = {index: slot for slot, index in enumerate(dict.fromkeys(piece.material for piece in pieces))}
+    materials = tuple(library.read(index) for index in slots)
+    for piece in pieces:
+        texture = materials[slots[piece.material]].texture
+        if texture and f"TEXCOORD_{texture.uv_set}" not in piece.attributes:
+            cause = f"mesh {piece.origin.mesh} has a texture but no TEXCOORD_{texture.uv_set} to place it by"
+            raise document.error(cause)
+    attributes, present = _join_attributes(document, pieces)
+    if not all(is_surface(part) for mesh in document.root.meshes for part in mesh.primitives):
+        library.left_out.add("points and lines")
+    if document.json.get("animations"):
+        library.left_out.add("keyframed animations")
+    extras = document.json["asset"].get("extras")
+    record = extras.get(PAINT_RECORD) if isinstance(extras, dict) else None
+    triangles = np.concatenate([piece.triangles + piece.origin.vertices.start for piece in pieces])
+    ids = np.repeat([slots[piece.material] for piece in pieces], [len(piece.triangles) for piece in pieces])
+    mesh = Mesh(
+        positions=attributes.pop("POSITION"),
+        triangles=triangles.astype(np.int32),
+        normals=attributes.pop("NORMAL", None),
+        uvs=attributes.pop("TEXCOORD_0", None),
+        colors=attributes.pop("COLOR_0", None),
+        materials=materials,
+        material_ids=ids.astype(np.int32),
+        attributes=attributes,
+        present=present,
+        paint=record if isinstance(record, dict) else {},
+        notes=(f"not drawn: {', '.join(sorted(library.left_out))}",) if library.left_out else (),
+        source=document.path,
+    )
+    return checked(mesh), [piece.origin for piece in pieces]
+
+
+def _pieces(document: Document) -> Iterator[_Piece]:
+    root = document.root
+    world, shown = nodes.world_matrices(document)
+    placed: list[tuple[int | None, schema.SceneNode]] = [(index, root.nodes[index]) for index in shown]
+    if not root.nodes:
+        placed = [(None, schema.SceneNode(mesh=index)) for index in range(len(root.meshes))]
+    decoded: dict[tuple[int, int], tuple[dict[str, Doubles], NDArray[np.int64]]] = {}
+    vertices = triangles = count = 0
+    for index, node in placed:
+        if node.mesh is None:
+            continue
+        mesh = document.item(root.meshes, node.mesh, "mesh")
+        copies = (np.eye(4) if index is None else world[index]) @ nodes.instance_matrices(document, node)
+        for number, primitive in enumerate(mesh.primitives):
+            if (count := count + max(len(copies), 1)) > MAX_PIECES:
+                raise document.error(f"the scene has more than the limit of {MAX_PIECES:,} pieces")
+            if not is_surface(primitive):
+                continue
+            if (node.mesh, number) not in decoded:
+                geometry = read_geometry(document, primitive)
+                decoded[node.mesh, number] = read_numbers(document, primitive, geometry), geometry.triangles
+            numbers, faces = decoded[node.mesh, number]
+            size = len(numbers["POSITION"])
+            check_counts(vertices + size * len(copies), triangles + len(faces) * len(copies), document.path)
+            numbers = numbers | {
+                name: nodes.morphed(document, primitive, node.weights or mesh.weights, name, numbers[name])
+                for name in ("POSITION", "NORMAL")
+                if name in numbers
+            }
+            for matrix in copies if len(faces) else ():
+                if node.skin is not None and "JOINTS_0" in numbers:  # joints place it, not its node
+                    matrix = nodes.skin_matrices(document, node.skin, world, numbers)
+                origin = Origin(index, node.mesh, number, slice(vertices, vertices + size))
+                yield _Piece(*_transformed(numbers, faces, matrix), primitive.material, origin)
+                vertices, triangles = vertices + size, triangles + len(faces)
+
+
+def _transformed(
+    numbers: dict[str, Doubles], faces: NDArray[np.int64], matrix: Doubles
+) -> tuple[dict[str, Floats], NDArray[np.int64]]:
+    """`matrix` is 4x4, or one 4x4 for each vertex."""
+    x, y, z, offset = (matrix[..., :3, column] for column in range(4))
+    attributes = {
+        name: narrowed(rows) for name, rows in numbers.items() if not name.startswith(("JOI", "WEI"))
+    }
+    p = numbers["POSITION"]
+    attributes["POSITION"] = narrowed(p[:, :1] * x + p[:, 1:2] * y + p[:, 2:] * z + offset)
+    mirrored = np.sum(np.cross(x, y) * z) < 0
+    if (n := numbers.get("NORMAL")) is not None:
+        # The cofactors do the work of the inverse transpose, and survive a scale of zero.
+        turned = n[:, :1] * np.cross(y, z) + n[:, 1:2] * np.cross(z, x) + n[:, 2:] * np.cross(x, y)
+        attributes["NORMAL"] = unit(-turned if mirrored else turned)
+    return attributes, faces[:, [0, 2, 1]] if mirrored else faces
+
+
+def _join_attributes(
+    document: Document, pieces: list[_Piece]
+) -> tuple[dict[str, Floats], dict[str, NDArray[np.bool_]]]:
+    widths: dict[str, int] = {}
+    for piece in pieces:
+        for name, rows in piece.attributes.items():
+            widths[name] = 4 if name.startswith("COLOR_") else max(widths.get(name, 0), rows.shape[1])
+    if len(widths) > MAX_ATTRIBUTES:
+        raise document.error(f"the vertices have {len(widths)} attributes; the limit is {MAX_ATTRIBUTES}")
+    total = pieces[-1].origin.vertices.stop
+    attributes, present = {}, {}
+    for name, width in widths.items():
+        is_color = name.startswith("COLOR_")
+        joined = attributes[name] = np.full((total, width), float(is_color), np.float32)
+        given = np.zeros(total, bool)
+        for piece in pieces:
+            if (values := piece.attributes.get(name)) is not None:
+                values = with_alpha(values.clip(0.0, 1.0)) if is_color else values
+                joined[piece.origin.vertices, : values.shape[1]] = values
+                given[piece.origin.vertices] = True
+        if not given.all():
+            present[name] = given
+    return attributes, present

@@ -23,23 +23,28 @@ MAX_TEXT_BYTES = 1 << 28
 
 _LFS_POINTER = b"version https://git-lfs"
 _URL = re.compile(r"^([a-zA-Z][a-zA-Z0-9+.-]+:)?//")
-_active_watch: ContextVar["Watch | None"] = ContextVar("watch", default=None)
+_recording: ContextVar[tuple["Watch", ...]] = ContextVar("recording", default=())
 
 
 class Watch:
-    """The files that something was made from. `drafts` are unsaved texts that stand in for files."""
+    """The files that something was made from.
 
-    def __init__(self, drafts: Mapping[Path, str] | None = None) -> None:
+    `drafts` are unsaved texts that stand in for files. When watches nest, a read belongs to the innermost
+    one, and to any outer one that `sees_all`.
+    """
+
+    def __init__(self, drafts: Mapping[Path, str] | None = None, *, sees_all: bool = False) -> None:
         self._drafts = {} if drafts is None else drafts
+        self._sees_all = sees_all
         self.stamps: dict[Path, Stamp] = {}
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        token = _active_watch.set(self)
+        token = _recording.set((*(outer for outer in _recording.get() if outer._sees_all), self))
         try:
             yield
         finally:
-            _active_watch.reset(token)
+            _recording.reset(token)
 
     def add(self, path: Path) -> str | None:
         """Watch `path`, which need not exist yet. Returns its draft, if it has one."""
@@ -62,8 +67,10 @@ class Watch:
 
 
 def _watch(path: Path) -> str | None:
-    watch = _active_watch.get()
-    return watch.add(path) if watch else None
+    draft = None
+    for watch in _recording.get():
+        draft = watch.add(path)
+    return draft
 
 
 def exists(path: Path) -> bool:

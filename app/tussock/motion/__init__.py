@@ -1,7 +1,27 @@
 """Tweens, wind, rigs and L-systems. Nothing here imports OpenGL, and only rigs import numba."""
 
+from typing import TYPE_CHECKING
+
 from tussock.lazy import lazy_exports
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from tussock.motion.easings import EASINGS, easing
+    from tussock.motion.lsystem import LSystem, Turtle
+    from tussock.motion.timeline import Timeline, TweenManager
+    from tussock.motion.tween import Accessor, Tween
 
-__getattr__ = lazy_exports(__name__, {})
+__all__ = ["EASINGS", "Accessor", "LSystem", "Timeline", "Turtle", "Tween", "TweenManager", "easing"]
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "Accessor": "tussock.motion.tween",
+        "EASINGS": "tussock.motion.easings",
+        "LSystem": "tussock.motion.lsystem",
+        "Timeline": "tussock.motion.timeline",
+        "Turtle": "tussock.motion.lsystem",
+        "Tween": "tussock.motion.tween",
+        "TweenManager": "tussock.motion.timeline",
+        "easing": "tussock.motion.easings",
+    },
+)

@@ -1,4 +1,4 @@
-"""The one decorator for compiled loops.
+"""The decorators for compiled loops, which share one cache.
 
 numba's own cache looks only at the file that a kernel is in, so it misses an edit to a callee or a constant
 elsewhere. Ours is keyed on that file and on every Tussock file that it imports, however indirectly.
@@ -40,9 +40,19 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, forceinline=True)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def bare_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate. It counts no references to arrays, which halves the cost of its calls."""
+    return _compile(function, _nrt=False)
+
+
+def inner_kernel(function: Function) -> Function:
+    """A bare kernel that only other kernels can call. It compiles faster, and is cached as part of them."""
+    return _compile(function, cache=False, _nrt=False, no_cpython_wrapper=True)
+
+
+def _compile(function: Function, cache: bool = True, **options: bool) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    if not numba.config.DISABLE_JIT and Path(function.__code__.co_filename).is_file():
+    if cache and not numba.config.DISABLE_JIT and Path(function.__code__.co_filename).is_file():
         dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 

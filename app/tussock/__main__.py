@@ -1,0 +1,3 @@
+from tussock.cli.main import main
+
+main()

@@ -1,0 +1,82 @@
+"""Setting aside whichever OpenGL context is current, and bringing it back.
+
+moderngl cannot say which context is current, and with the wrong one a read silently returns another's pixels.
+"""
+
+import ctypes
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+Restore = Callable[[], object]
+
+_EGL_DRAW, _EGL_READ = 0x3059, 0x305A
+
+
+@contextmanager
+def context_set_aside() -> Iterator[None]:
+    """Run a block with no context current. The block must leave none current in turn."""
+    restores = [restore for release in _window_systems() if (restore := release())]
+    try:
+        yield
+    finally:
+        for restore in restores:
+            restore()
+
+
+def release_current() -> None:
+    for release in _window_systems():
+        release()
+
+
+@functools.cache
+def _window_systems() -> list[Callable[[], Restore | None]]:
+    libraries = {
+        "darwin": [("/System/Library/Frameworks/OpenGL.framework/OpenGL", _release_cgl)],
+        "win32": [("opengl32", _release_wgl)],
+    }.get(sys.platform, [("libEGL.so.1", _release_egl), ("libGL.so.1", _release_glx)])
+    systems: list[Callable[[], Restore | None]] = []
+    for name, release in libraries:
+        with suppress(OSError):
+            systems.append(functools.partial(release, ctypes.CDLL(name)))
+    return systems
+
+
+def _handle(function: Any, *arguments: int) -> ctypes.c_void_p:
+    function.restype = ctypes.c_void_p
+    return ctypes.c_void_p(function(*arguments))
+
+
+def _release_egl(egl: ctypes.CDLL) -> Restore | None:
+    if not (context := _handle(egl.eglGetCurrentContext)):
+        return None
+    display = _handle(egl.eglGetCurrentDisplay)
+    surfaces = [_handle(egl.eglGetCurrentSurface, role) for role in (_EGL_DRAW, _EGL_READ)]
+    egl.eglMakeCurrent(display, None, None, None)
+    return lambda: egl.eglMakeCurrent(display, *surfaces, context)
+
+
+def _release_glx(glx: ctypes.CDLL) -> Restore | None:
+    if not (context := _handle(glx.glXGetCurrentContext)):
+        return None
+    display = _handle(glx.glXGetCurrentDisplay)
+    drawables = _handle(glx.glXGetCurrentDrawable), _handle(glx.glXGetCurrentReadDrawable)
+    glx.glXMakeContextCurrent(display, None, None, None)
+    return lambda: glx.glXMakeContextCurrent(display, *drawables, context)
+
+
+def _release_wgl(wgl: ctypes.CDLL) -> Restore | None:
+    if not (context := _handle(wgl.wglGetCurrentContext)):
+        return None
+    device = _handle(wgl.wglGetCurrentDC)
+    wgl.wglMakeCurrent(None, None)
+    return lambda: wgl.wglMakeCurrent(device, context)
+
+
+def _release_cgl(cgl: ctypes.CDLL) -> Restore | None:
+    if not (context := _handle(cgl.CGLGetCurrentContext)):
+        return None
+    cgl.CGLSetCurrentContext(None)
+    return lambda: cgl.CGLSetCurrentContext(context)

@@ -1,0 +1,37 @@
+"""One Stage's use of a context: where it draws, the standard uniforms, and counts of what it did."""
+
+import moderngl
+
+from tussock.gpu.context import Context
+from tussock.gpu.state import State
+
+
+class Device:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.gl = context.gl
+        self.uniforms: dict[str, object] = {}  # offered to every program that declares them
+        self.draw_calls = 0
+        self.bytes_uploaded = 0
+        self._target: moderngl.Framebuffer | None = None
+        self._may_blend = True
+        self._state: State | None = None
+
+    def use(self, target: moderngl.Framebuffer, *, blending: bool = True) -> None:
+        """Draw into `target` from now on. Someone else may have had the context, so nothing is assumed."""
+        target.depth_mask = True
+        target.use()
+        self.gl.depth_func = "<="
+        self._target, self._may_blend, self._state = target, blending, None
+
+    def set_state(self, state: State) -> None:
+        if state == self._state:
+            return
+        self._state = state
+        flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.CULL_FACE * state.cull
+        if state.blend and self._may_blend:
+            flags |= moderngl.BLEND
+            self.gl.blend_func = (*state.blend.value, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+        self.gl.enable_only(flags)
+        if self._target:
+            self._target.depth_mask = state.depth_write

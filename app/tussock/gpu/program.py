@@ -1,0 +1,118 @@
+"""A shader program that can be replaced while it is in use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError
+from tussock.formats.files import Watch
+from tussock.gpu.device import Device
+from tussock.gpu.resources import Geometry
+from tussock.gpu.source import ShaderError, Source, load_source
+from tussock.gpu.state import PAINT, State
+from tussock.gpu.uniforms import Uniforms
+
+
+@dataclass(frozen=True)
+class Recipe:
+    vertex: str | Path
+    fragment: str | Path
+    defines: tuple[tuple[str, object], ...] = ()
+
+    def load(self, folders: Sequence[Path]) -> tuple[Source, Source]:
+        defines = dict(self.defines)
+        return load_source(self.vertex, folders, defines), load_source(self.fragment, folders, defines)
+
+
+class Build:
+    """One compilation of a recipe. With a `varying` it only runs the vertex stage, to read that back."""
+
+    def __init__(
+        self, gl: moderngl.Context, vertex: Source, fragment: Source, varying: str | None = None
+    ) -> None:
+        self.vertex, self.fragment = vertex, fragment
+        try:
+            if varying:
+                self.program = gl.program(vertex.text, varyings=[varying])
+            else:
+                self.program = gl.program(vertex.text, fragment.text)
+        except moderngl.Error as error:
+            log = str(error)
+            at_fault = (
+                vertex if varying or "vertex_shader" in log or "vertex shader lacks" in log else fragment
+            )
+            raise ShaderError(at_fault.trace(log)) from None
+        except UnicodeDecodeError:  # the log quotes half of a character
+            raise TussockError(
+                "a character outside ASCII stands outside a comment", fragment.path, 1
+            ) from None
+        self.uniforms = Uniforms(self.program)
+
+
+class Program:
+    def __init__(self, device: Device, recipe: Recipe, build: Build, watch: Watch) -> None:
+        self.recipe = recipe
+        self.build = build
+        self.watch = watch
+        self._device = device
+        self._readers: dict[str, Build] = {}
+
+    def draw(
+        self,
+        geometry: Geometry,
+        state: State = PAINT,
+        /,
+        *,
+        instances: int = 1,
+        vertices: int | None = None,
+        first: int = 0,
+        **uniforms: object,
+    ) -> None:
+        """Draw with these uniforms and the standard ones. A texture is a value like any other."""
+        count = geometry.vertices if vertices is None else vertices
+        if not (instances and count):
+            return
+        device, build = self._device, self.build
+        device.set_state(state)
+        build.uniforms.apply(uniforms, device.uniforms)
+        geometry.array_for(self, build.program).render(geometry.mode, count, first, instances)
+        device.draw_calls += 1
+
+    def read_back(
+        self, geometry: Geometry, varying: str, /, *, vertices: int, instances: int = 1, **uniforms: object
+    ) -> NDArray[np.float32]:
+        """Run the real vertex shader over each vertex in buffer order, and return a float output of it.
+
+        The result is (instances * vertices, components). Indices are ignored.
+        """
+        gl = self._device.gl
+        if varying not in self._readers:
+            self._readers[varying] = Build(gl, self.build.vertex, self.build.fragment, varying)
+        reader = self._readers[varying]
+        # moderngl does not report a varying's size, so it is read from the declaration.
+        declared = re.search(rf"\bout\s+(?:float|vec(\d))\s+{varying}\b", reader.vertex.text)
+        shape = (instances * vertices, int(declared[1] or 1) if declared else 4)
+        if not shape[0]:
+            return np.zeros(shape, np.float32)
+        results = gl.buffer(reserve=4 * shape[0] * shape[1])
+        try:
+            reader.uniforms.apply(uniforms, self._device.uniforms)
+            array = geometry.array_for((self, varying), reader.program, indexed=False)
+            array.transform(results, moderngl.POINTS, vertices, instances=instances)
+            return np.frombuffer(results.read(), np.float32).reshape(shape).copy()
+        finally:
+            results.release()
+
+    def replace(self, build: Build) -> None:
+        self.release()
+        self.build = build
+
+    def release(self) -> None:
+        for build in (self.build, *self._readers.values()):
+            build.program.release()
+        self._readers.clear()

@@ -1,0 +1,148 @@
+"""Buffers, textures and geometry, owned together so that they are released together.
+
+moderngl's own garbage collection can delete an object in the wrong context, so it stays off.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeVar
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError
+from tussock.gpu.device import Device
+
+# A buffer, its moderngl layout such as "3f 2f" or "4f/i", then the names of its attributes.
+Attributes = tuple[Any, ...]
+
+_TEXEL_TYPES = {"uint8": "f1", "float16": "f2", "float32": "f4", "int32": "i4"}
+
+
+class Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+Owned = TypeVar("Owned", bound=Releasable)
+
+
+class Geometry:
+    """Vertex buffers and their layout. It outlives the programs that draw it, which reload."""
+
+    def __init__(
+        self, attributes: Sequence[Attributes], indices: moderngl.Buffer | None, mode: int, vertices: int
+    ) -> None:
+        self.mode = mode
+        self.vertices = vertices  # to draw; -1 for all that the buffers hold
+        self._attributes = list(attributes)
+        self._indices = indices
+        self._arrays: dict[object, moderngl.VertexArray] = {}
+
+    def array_for(
+        self, owner: object, program: moderngl.Program, *, indexed: bool = True
+    ) -> moderngl.VertexArray:
+        """The vertex array that joins this to `owner`'s present program."""
+        array = self._arrays.get((owner, indexed))
+        if array is None or array.program is not program:
+            # An edit may optimise an attribute away, which is no error.
+            fresh = program.ctx.vertex_array(
+                program, self._attributes, self._indices if indexed else None, skip_errors=True
+            )
+            if array is not None:
+                array.release()
+            array = self._arrays[owner, indexed] = fresh
+        return array
+
+    def release(self) -> None:
+        for array in self._arrays.values():
+            array.release()
+        self._arrays.clear()
+
+
+class Resources:
+    """Makes GL objects, and releases all of them when its owner goes."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.gl = device.gl
+        self._owned: list[Releasable] = []
+
+    def own(self, thing: Owned) -> Owned:
+        self._owned.append(thing)
+        return thing
+
+    def buffer(self, data: NDArray[Any] | None = None) -> moderngl.Buffer:
+        """A buffer holding `data` as it is (make floats float32), or with none a small one to `upload` to."""
+        if data is None or not data.size:
+            return self.own(self.gl.buffer(reserve=256, dynamic=True))
+        self.device.bytes_uploaded += data.nbytes
+        return self.own(self.gl.buffer(np.ascontiguousarray(data)))
+
+    def geometry(
+        self,
+        *attributes: Attributes,
+        indices: NDArray[np.integer[Any]] | None = None,
+        mode: int = moderngl.TRIANGLES,
+        vertices: int = -1,
+    ) -> Geometry:
+        """With no attributes, give the count of `vertices` and build them from `gl_VertexID`."""
+        index_buffer = None if indices is None else self.buffer(indices.astype(np.uint32))
+        return self.own(
+            Geometry(attributes, index_buffer, mode, vertices if indices is None else indices.size)
+        )
+
+    def texture(
+        self, texels: NDArray[Any], *, smooth: bool = True, mipmaps: bool = False, repeat: bool = False
+    ) -> moderngl.Texture:
+        """From (height, width[, channels]) of uint8, float16, float32 or int32. Row 0 is at v = 0."""
+        height, width = texels.shape[:2]
+        if max(width, height) > (limit := self.device.context.max_size):
+            raise TussockError(f"a {width}x{height} texture is too large for this driver's {limit} a side")
+        channels = texels.shape[2] if texels.ndim == 3 else 1
+        kind = _TEXEL_TYPES[texels.dtype.name]
+        texture = self.own(
+            self.gl.texture((width, height), channels, np.ascontiguousarray(texels), dtype=kind)
+        )
+        self.device.bytes_uploaded += texels.nbytes
+        near = moderngl.LINEAR if smooth and kind != "i4" else moderngl.NEAREST
+        if mipmaps:
+            texture.build_mipmaps()
+        texture.filter = (moderngl.LINEAR_MIPMAP_LINEAR if mipmaps else near, near)
+        texture.repeat_x = texture.repeat_y = repeat
+        return texture
+
+    def upload(self, target: moderngl.Buffer | moderngl.Texture, data: NDArray[Any]) -> None:
+        """Replace a buffer's contents, growing it if need be, or the first rows of a texture."""
+        data = np.ascontiguousarray(data)
+        self.device.bytes_uploaded += data.nbytes
+        if not data.size:
+            return
+        if isinstance(target, moderngl.Texture):
+            target.write(data, viewport=(0, 0, data.shape[1], data.shape[0]))
+        else:
+            target.orphan(max(target.size, data.nbytes))  # so as not to wait for the last frame's draw
+            target.write(data)
+
+    def target(self, size: tuple[int, int], *, depth: bool = False, samples: int = 1) -> moderngl.Framebuffer:
+        """An RGBA framebuffer. Unless it is multisampled, its colour attachment is an unfiltered texture."""
+        samples = min(samples, self.gl.max_samples) if samples > 1 else 0
+        color: moderngl.Texture | moderngl.Renderbuffer
+        if samples:
+            color = self.own(self.gl.renderbuffer(size, 4, samples=samples))
+        else:
+            color = self.own(self.gl.texture(size, 4))
+            color.filter = (moderngl.NEAREST, moderngl.NEAREST)
+            color.repeat_x = color.repeat_y = False
+        depths = self.own(self.gl.depth_renderbuffer(size, samples=samples)) if depth else None
+        return self.own(self.gl.framebuffer([color], depths))
+
+    def release(self) -> None:
+        while self._owned:
+            self._owned.pop().release()
+
+
+def texture_of(target: moderngl.Framebuffer) -> moderngl.Texture:
+    """The colour texture of a target that is not multisampled."""
+    texture = target.color_attachments[0]
+    assert isinstance(texture, moderngl.Texture)
+    return texture

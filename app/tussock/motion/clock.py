@@ -1,0 +1,33 @@
+"""The one clock that every frequency comes from."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Clock:
+    """Time in seconds, in double precision. With a `period`, all that runs from it repeats exactly."""
+
+    time: float = 0.0
+    period: float | None = None
+    # What keeps a rate's running total from jumping when that rate is edited, by the setting's name.
+    drift: dict[str, float] = field(default_factory=dict)
+
+    def fit(self, frequency: float) -> float:
+        """The nearest frequency (Hz) that makes whole cycles in the period. Nothing that moves is stopped."""
+        if self.period is None or frequency == 0:
+            return frequency
+        cycles = max(1, round(abs(frequency) * self.period))
+        return (cycles if frequency > 0 else -cycles) / self.period
+
+    def cycles(self, rate: float, scale: float = 1.0, setting: str = "") -> float:
+        """Cycles run so far at `rate * scale` Hz. Name the `setting` that `rate` is, so edits do not jump."""
+        return self.fit(rate * scale) * self.time + self.drift.get(setting, 0.0) * scale
+
+    def phase(self, rate: float, scale: float = 1.0, setting: str = "") -> float:
+        """`cycles` wrapped to 0..1, which a 32-bit shader can hold however long the clock has run."""
+        # Rounding first makes the end of a loop land on its start, not a hair before it.
+        return round(self.cycles(rate, scale, setting), 10) % 1.0
+
+    def change_rate(self, setting: str, old: float, new: float) -> None:
+        """Note that a setting changes now, so that cycles counted from it carry on from where they are."""
+        self.drift = {**self.drift, setting: self.drift.get(setting, 0.0) + (old - new) * self.time}

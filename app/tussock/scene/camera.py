@@ -1,0 +1,147 @@
+"""The one camera: flat for 2D scenes, orbiting for 3D ones."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from tussock.formats.settings import Settings, Vec2, Vec3, setting
+
+Bounds = NDArray[np.float64]  # (2, 3): the lowest corner and the highest
+Point = tuple[float, float]
+
+_DESIGN_ASPECT = 16 / 9
+_FRAMING_MARGIN = 1.25
+_FLAT_DEPTH = 8.0  # how far a flat camera sees each way, in view widths
+
+
+class CameraSettings(Settings):
+    kind: Literal["flat", "orbit"] = setting("flat", "Flat is orthographic and looks along -z")
+    frame: str = setting("", "A layer to fit in the picture, in place of center, width, target and distance")
+    zoom: float = setting(1.0, "Magnification", low=0.02, high=50)
+    pan: Vec2 = setting(
+        (0.0, 0.0), "Shift right and up; far layers lag by their parallax", unit="world units"
+    )
+    center: Vec2 = setting((0.0, 0.0), "Flat: the middle of a 16:9 picture", unit="world units")
+    width: float = setting(
+        16.0, "Flat: the width shown, in any window", low=1e-3, high=1e6, unit="world units"
+    )
+    keep: Literal["center", "bottom", "top"] = setting(
+        "center", "Flat: what stays put in other window shapes"
+    )
+    follow: str = setting("", "Flat: a named point to follow, such as a creature's")
+    lag: float = setting(0.25, "Flat: how long following takes to catch up", low=0, high=10, unit="s")
+    limits: tuple[Vec2, Vec2] | None = setting(None, "Flat: two corners that the picture stays within")
+    target: Vec3 = setting((0.0, 1.0, 0.0), "Orbit: the point looked at", unit="world units")
+    distance: float = setting(8.0, "Orbit: distance from the target", low=1e-3, high=1e6, unit="world units")
+    yaw: float = setting(0.0, "Orbit: 0 looks from +z, 90 from +x", low=-360, high=360, unit="°")
+    pitch: float = setting(10.0, "Orbit: height of the eye above the target", low=-89, high=89, unit="°")
+    fov: float = setting(35.0, "Orbit: vertical field of view of a 16:9 picture", low=1, high=120, unit="°")
+
+
+class View:
+    """The camera for one picture.
+
+    `look_at` replaces the middle of the picture. `pixel` fixes a flat camera's world units per pixel and
+    snaps every plane to that grid, for pixel art.
+    """
+
+    def __init__(
+        self,
+        settings: CameraSettings,
+        size: tuple[int, int],
+        bounds: Bounds | None = None,
+        look_at: Point | None = None,
+        pixel: float | None = None,
+    ) -> None:
+        self.size = size
+        self.is_flat = settings.kind == "flat"
+        self._aspect = size[0] / size[1]
+        self._snap = pixel
+        if self.is_flat:
+            self._aim_flat(settings, bounds, look_at)
+        else:
+            self._aim_orbit(settings, bounds)
+        self.pixel = 2 * self.half_size[0] / size[0]  # world units a pixel; when orbiting, at the target
+
+    def plane_center(self, parallax: float = 1.0) -> Point:
+        """The point of a plane that is in the middle of the picture."""
+        x, y = (home + shift * parallax for home, shift in zip(self._home, self._shift, strict=True))
+        if self._snap:
+            half_x, half_y = self.half_size
+            x = round((x - half_x) / self._snap) * self._snap + half_x
+            y = round((y - half_y) / self._snap) * self._snap + half_y
+        return x, y
+
+    def matrix(self, parallax: float = 1.0, depth: float = 0.0) -> glm.mat4x4:
+        """World to clip space, for a layer that lies `depth` behind z = 0."""
+        if not self.is_flat:
+            return glm.translate(self._view_projection, glm.vec3(0, 0, -depth))
+        (x, y), (half_x, half_y) = self.plane_center(parallax), self.half_size
+        reach = max(2 * half_x * _FLAT_DEPTH, 100.0)
+        return glm.ortho(x - half_x, x + half_x, y - half_y, y + half_y, -reach - depth, reach - depth)
+
+    def to_world(self, pixel: Point) -> Point | None:
+        """What is under a pixel counted from the top left, as `Input.pointer` has it. None is the sky."""
+        x, y = 2 * pixel[0] / self.size[0] - 1, 1 - 2 * pixel[1] / self.size[1]
+        if self.is_flat:
+            center = self.plane_center()
+            return center[0] + x * self.half_size[0], center[1] + y * self.half_size[1]
+        ray = self.forward + self.right * x * self.slope[0] + self.up * y * self.slope[1]
+        if ray.y * self.eye.y > -1e-4:
+            return None
+        ground = self.eye - ray * (self.eye.y / ray.y)
+        return ground.x, ground.z
+
+    def to_pixel(self, point: Point, parallax: float = 1.0, depth: float = 0.0) -> Point:
+        """Where a point of a plane is, in pixels from the top left."""
+        clip = self.matrix(parallax, depth) * glm.vec4(*point, 0, 1)
+        return (clip.x / clip.w + 1) * self.size[0] / 2, (1 - clip.y / clip.w) * self.size[1] / 2
+
+    def _aim_flat(self, settings: CameraSettings, bounds: Bounds | None, look_at: Point | None) -> None:
+        (x, y), width = settings.center, settings.width
+        if bounds is not None:
+            x, y, _ = bounds.mean(axis=0).tolist()
+            across, tall, _ = (bounds[1] - bounds[0]).tolist()
+            width = max(across, tall * self._aspect, 1e-3) * _FRAMING_MARGIN
+        width = self._snap * self.size[0] if self._snap else width / settings.zoom
+        self.half_size = (width / 2, width / 2 / self._aspect)
+        if bounds is None:
+            extra_height = self.half_size[1] - width / 2 / _DESIGN_ASPECT
+            y += extra_height * {"center": 0, "bottom": 1, "top": -1}[settings.keep]
+        middle = [at + pan for at, pan in zip(look_at or (x, y), settings.pan, strict=True)]
+        for axis, half in enumerate(self.half_size if settings.limits else ()):
+            low, high = sorted(corner[axis] for corner in settings.limits or ())
+            fits = high - low > 2 * half
+            middle[axis] = min(max(middle[axis], low + half), high - half) if fits else (low + high) / 2
+        self._home, self._shift = (x, y), (middle[0] - x, middle[1] - y)
+        self.right, self.up, self.forward = glm.vec3(1, 0, 0), glm.vec3(0, 1, 0), glm.vec3(0, 0, -1)
+        self.target = glm.vec3(*middle, 0)
+        self.eye = self.target - self.forward * (2 * width)
+        self.slope = (0.0, 0.0)
+
+    def _aim_orbit(self, settings: CameraSettings, bounds: Bounds | None) -> None:
+        # A tall window shows more above and below, and never less than a square's worth to the sides.
+        slope = math.tan(math.radians(settings.fov) / 2) / min(self._aspect, 1.0)
+        self.slope = (slope * self._aspect, slope)  # tangents of the half angles
+        yaw, pitch = math.radians(settings.yaw), math.radians(settings.pitch)
+        level = math.cos(pitch)
+        self.forward = -glm.vec3(math.sin(yaw) * level, math.sin(pitch), math.cos(yaw) * level)
+        self.right = glm.vec3(math.cos(yaw), 0, -math.sin(yaw))
+        self.up = glm.cross(self.right, self.forward)
+        target, distance = glm.vec3(settings.target), settings.distance
+        if bounds is not None:
+            target = glm.vec3(bounds.mean(axis=0).tolist())
+            half_x, half_y, half_z = ((bounds[1] - bounds[0]) / 2).tolist()
+            radius = max(half_x, half_z)  # the same from every side, so that orbiting does not zoom
+            tall = half_y * level + radius * abs(math.sin(pitch)) / 2
+            distance = max(radius / self.slope[0], tall / slope, 1e-4) * _FRAMING_MARGIN + radius / 2
+        distance /= settings.zoom
+        self.target = target + self.right * settings.pan[0] + self.up * settings.pan[1]
+        self.eye = self.target - self.forward * distance
+        self.half_size = (distance * self.slope[0], distance * slope)
+        self._home, self._shift = (self.target.x, self.target.y), (0.0, 0.0)
+        projection = glm.perspective(2 * math.atan(slope), self._aspect, distance / 50, distance * 400)
+        self._view_projection = projection * glm.lookAt(self.eye, self.target, self.up)

@@ -1,0 +1,157 @@
+"""What a layer must do, and what it is given to do it with."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.gpu.device import Device
+from tussock.gpu.program import Program
+from tussock.gpu.programs import Programs
+from tussock.gpu.resources import Resources
+from tussock.motion.clock import Clock
+from tussock.motion.wind import Wind
+from tussock.scene.camera import Bounds, Point, View
+from tussock.scene.input import Input, InputLog
+from tussock.scene.settings import LayerSettings, SceneSettings
+from tussock.scene.world import World
+
+Arrays = dict[str, NDArray[Any]]
+OwnSettings = TypeVar("OwnSettings", bound=LayerSettings)
+
+
+@dataclass
+class Surroundings:
+    """What all the layers of a Stage share. The Stage keeps it up to date for each tick and frame."""
+
+    device: Device
+    programs: Programs
+    scene: SceneSettings
+    clock: Clock
+    wind: Wind
+    tick_rate: float  # Hz; in a loop, nudged so that the period is a whole number of ticks
+    inputs: InputLog  # lets a layer with no state look at the recent past
+    world: World = field(default_factory=World)
+
+
+@dataclass(frozen=True)
+class Tick:
+    """One step of the simulation. The clock stands at its end."""
+
+    dt: float  # s
+    input: Input
+    world: World  # as published after the previous tick
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture, at the clock's time."""
+
+    view: View
+    tick: int  # the latest one simulated
+    alpha: float  # how far this is from the tick before (0) to the latest (1)
+    debug: bool
+    quality: float  # 0..1; only the window ever lowers it
+
+
+class Layer(Generic[OwnSettings]):
+    """Joins one model to its shaders. Override only what the layer needs.
+
+    It is built again when a file that `setup` read changes, or a setting that is not `live`.
+    """
+
+    Settings: ClassVar[type[LayerSettings]] = LayerSettings
+    # Keys of the window that step a setting through its `choices`, such as {"n": "animation"}.
+    cycle_keys: ClassVar[Mapping[str, str]] = {}
+
+    simulated = False  # has state, and needs `tick`, `snapshot` and `restore`
+    casts_shadow = False  # needs `draw_shadow` and `bounds`
+    backdrop = False  # fills the picture, so transparent captures leave it out
+
+    def __init__(self, settings: OwnSettings, around: Surroundings) -> None:
+        self.settings = settings  # replaced whenever a live setting changes
+        self.name = settings.name
+        self.around = around
+        self.clock = around.clock
+        self.wind = around.wind
+        self.gpu = Resources(around.device)
+        self.programs: list[Program] = []
+
+    def setup(self) -> None:
+        """Read files, build the model and make programs, and buffers and textures through `self.gpu`."""
+
+    def random(self, purpose: str = "") -> np.random.Generator:
+        """A new generator that depends only on the scene's seed, this layer's name and `purpose`."""
+        return np.random.default_rng([self.around.scene.seed, zlib.crc32(f"{self.name}.{purpose}".encode())])
+
+    def phase(self, setting: str, scale: float = 1.0) -> float:
+        """The phase 0..1 of a wave at `scale` times one of this layer's settings, in Hz."""
+        return self.clock.phase(getattr(self.settings, setting), scale, f"{self.name}.{setting}")
+
+    def program(self, vertex: str, fragment: str, *, replaceable: bool = True, **defines: object) -> Program:
+        """A program that reloads. If `replaceable`, the layer's own shader settings take precedence."""
+        settings = self.settings
+        program = self.around.programs.get(
+            self.gpu,
+            (replaceable and settings.vertex_shader) or vertex,
+            (replaceable and settings.fragment_shader) or fragment,
+            INDEXED=self.around.scene.render.target == "indexed",
+            **defines,
+        )
+        self.programs.append(program)
+        return program
+
+    def tick(self, tick: Tick) -> None:
+        """Advance the simulation. No OpenGL here."""
+
+    def snapshot(self) -> Arrays:
+        """All the state that `tick` changes, the previous pose included. The Stage copies it."""
+        return {}
+
+    def restore(self, state: Arrays) -> None:
+        """Return to a snapshot. By default this copies into the arrays that `snapshot` gives."""
+        for key, array in self.snapshot().items():
+            array[...] = state[key]
+
+    def publish(self, world: World) -> None:
+        """Add colliders, pushers and points to the World, from the settings and the state alone."""
+
+    def draw(self, frame: Frame) -> None:
+        """The colour pass. Drawing must never change what a later frame shows."""
+
+    def draw_shadow(self, frame: Frame) -> None:
+        """The shadow pass, in which `u_view_projection` is the sun's."""
+
+    def draw_overlay(self, frame: Frame) -> None:
+        """The debug view: drawn only when it is on, at full size and after the palette."""
+
+    def probe(self, frame: Frame) -> Arrays:
+        """The motion as numbers, in new arrays."""
+        return {}
+
+    def bounds(self) -> Bounds | None:
+        """A box that holds it in any pose and does not move: for framing it, and for its shadow."""
+        return None
+
+    def focus(self, alpha: float) -> Point | None:
+        """Where the creature is between two ticks, for captures that hold it in place."""
+        return None
+
+    def loop_obstacle(self) -> str | None:
+        """Why its motion cannot repeat in the clock's period, if it cannot."""
+        return "it is a free simulation" if self.simulated else None
+
+    def choices(self, setting: str) -> Sequence[str]:
+        """The values that a setting can take, where only the layer's files can tell."""
+        return ()
+
+    def counts(self) -> Mapping[str, int]:
+        """How much it draws, such as {"blades": 1000}, for the inspector."""
+        return {}
+
+    def autopilot(self) -> Callable[[], Input] | None:
+        """A player for an unattended window, asked for its input before each tick."""
+        return None

@@ -1,0 +1,161 @@
+"""A scene file as checked settings. A scene never changes: setting a value makes a new one."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from tussock.errors import TussockError, unknown_name
+from tussock.formats.settings import resolve_file
+from tussock.formats.toml_file import SettingError, TomlFile, validate
+from tussock.scene.fields import Setting, look_up, replaced, walk
+from tussock.scene.settings import LayerSettings, SceneSettings
+
+MAX_LAYERS = 256
+
+_LAYER_NAME = re.compile(r"[\w-]+")
+_SCENE = ""  # the owner of settings that belong to no layer
+
+
+@dataclass(frozen=True)
+class Scene:
+    file: TomlFile
+    settings: SceneSettings
+    layers: Mapping[str, LayerSettings]  # in file order
+    tables: Mapping[str, dict[str, Any]]  # what each layer, and under "" the rest, was read from
+
+    def setting(self, name: str) -> Setting:
+        owner, keys = self._split(name)
+        return look_up(self._model(owner), keys, name)
+
+    def all_settings(self) -> Iterator[Setting]:
+        yield from walk(self.settings)
+        for name, layer in self.layers.items():
+            yield from walk(layer, f"{name}.")
+
+    def interpret(self, name: str, value: object, folder: Path = Path()) -> object:
+        """A value as typed for `--set`: arrays and tables are TOML, and files are relative to `folder`."""
+        if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"')):
+            try:
+                value = tomllib.loads(f"value = {value}")["value"]
+            except (ValueError, RecursionError):
+                raise TussockError(f"{name}: {value!r:.60} is not a TOML value") from None
+        if isinstance(value, list | tuple):
+            return [self.interpret(name, item, folder) for item in value]
+        if isinstance(value, str | os.PathLike) and self.setting(name).holds(Path):
+            text = os.fspath(value)
+            if Path(text).suffix or os.path.isfile(folder / text):
+                return resolve_file(text, folder)
+            return text or None
+        return next((choice for choice in self.setting(name).choices if str(choice) == str(value)), value)
+
+    def with_values(self, values: Mapping[str, object]) -> "Scene":
+        """Set values by name, and check them. None returns a setting to its default."""
+        tables = dict(self.tables)
+        for name, value in values.items():
+            self.setting(name)
+            owner, keys = self._split(name)
+            table = tables[owner]
+            if any(key.isdecimal() for key in keys):  # one item of a list that may be a default
+                spelt_out = self._model(owner).model_dump(by_alias=True)[keys[0]]
+                table = (
+                    table
+                    if table is not self.tables[owner] and keys[0] in table
+                    else {**table, keys[0]: spelt_out}
+                )
+            tables[owner] = _without(table, keys) if value is None else replaced(table, keys, value)
+        scene = replace(self, tables=tables)
+        for owner in (owner for owner, table in tables.items() if table is not self.tables[owner]):
+            try:
+                model = validate(type(self._model(owner)), tables[owner], self.file.path.parent)
+            except SettingError as error:
+                raise TussockError(f"{owner}.{error.cause}" if owner else error.cause) from None
+            scene = scene._with_model(owner, model)
+        return scene
+
+    def with_unchecked(self, values: Mapping[str, object]) -> "Scene":
+        """As `with_values` for values of the right type already, and quick enough for every tick."""
+        scene = self
+        for name, value in values.items():
+            owner, keys = self._split(name)
+            scene = scene._with_model(owner, replaced(scene._model(owner), keys, value))
+        return scene
+
+    def error(self, cause: str, name: str) -> TussockError:
+        """An error that points at where a setting or a layer is written."""
+        owner, *keys = name.split(".")
+        path = [int(key) if key.isdecimal() else key for key in keys]
+        if owner in self.layers:
+            return self.file.error(cause, "layer", list(self.layers).index(owner), *path)
+        return self.file.error(cause, owner, *path)
+
+    def _split(self, name: str) -> tuple[str, list[str]]:
+        first, *rest = name.split(".")
+        if first in SceneSettings.model_fields:
+            return _SCENE, [first, *rest]
+        if first not in self.layers or not rest or rest[0] in ("name", "kind"):
+            raise TussockError(unknown_name("setting", name, (found.name for found in self.all_settings())))
+        return first, rest
+
+    def _model(self, owner: str) -> BaseModel:
+        return self.layers[owner] if owner else self.settings
+
+    def _with_model(self, owner: str, model: Any) -> "Scene":
+        if owner:
+            return Scene(self.file, self.settings, {**self.layers, owner: model}, self.tables)
+        return Scene(self.file, model, self.layers, self.tables)
+
+
+def read_scene(file: TomlFile, settings_of_kind: Callable[[str], type[LayerSettings]]) -> Scene:
+    tables = {_SCENE: {key: value for key, value in file.data.items() if key != "layer"}}
+    if "layers" in file.data:
+        raise file.error(unknown_name("setting", "layers", ["layer"]), "layers")
+    settings = replace(file, data=tables[_SCENE]).read(SceneSettings)
+    listed = file.data.get("layer")
+    if not (isinstance(listed, list) and listed and all(isinstance(table, dict) for table in listed)):
+        raise file.error("a scene needs at least one [[layer]] table", "layer")
+    if len(listed) > MAX_LAYERS:
+        raise file.error(f"the scene has {len(listed)} layers; the limit is {MAX_LAYERS}", "layer")
+    layers: dict[str, LayerSettings] = {}
+    for index, table in enumerate(listed):
+        if not isinstance(kind := table.get("kind"), str):
+            raise file.error('a layer needs a kind, such as kind = "mesh"', "layer", index, "kind")
+        try:
+            model = settings_of_kind(kind)
+        except TussockError as error:
+            raise file.error(error.cause, "layer", index, "kind") from None
+        table = {"name": kind, **table}
+        try:
+            layer = validate(model, table, file.path.parent)
+        except SettingError as error:
+            raise file.error(error.cause, "layer", index, *error.key_path) from None
+        if problem := _name_problem(layer.name, layers):
+            raise file.error(problem, "layer", index, "name")
+        layers[layer.name], tables[layer.name] = layer, table
+    return Scene(file, settings, layers, tables)
+
+
+def _name_problem(name: str, taken: Mapping[str, object]) -> str | None:
+    if not _LAYER_NAME.fullmatch(name):
+        return f"the layer name {name!r} may hold only letters, digits, - and _"
+    if name in SceneSettings.model_fields:
+        return f"{name!r} is one of the scene's own settings; give the layer another name"
+    return f"two layers are called {name!r}; give each its own name" if name in taken else None
+
+
+def _without(table: Any, keys: list[str]) -> Any:
+    key, *rest = keys
+    if isinstance(table, list | tuple):
+        items = list(table)
+        items[int(key) : int(key) + 1] = [_without(items[int(key)], rest)] if rest else []
+        return items
+    if not isinstance(table, dict) or key not in table:
+        return table
+    return (
+        {**table, key: _without(table[key], rest)} if rest else {k: v for k, v in table.items() if k != key}
+    )

@@ -1,0 +1,54 @@
+"""The settings that every scene and every layer has."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tussock.formats.settings import Color, File, Settings, setting
+from tussock.motion.wind import WindSettings
+from tussock.plants.land import Land
+from tussock.scene.camera import CameraSettings
+from tussock.scene.light import LightSettings
+from tussock.scene.palette import PaletteSettings
+from tussock.scene.tweens import TweenSettings
+
+UniformValue = Annotated[
+    float | Annotated[tuple[float, ...], Field(min_length=1, max_length=16)] | Color,
+    Field(union_mode="left_to_right"),
+]
+
+
+class RenderSettings(Settings):
+    target: Literal["rgba", "indexed"] = setting("rgba", "Indexed stores palette indices and never blends")
+    width: int = setting(
+        0, "Pixels across the camera's width, for pixel art; 0 is full", low=0, high=8192, live=True
+    )
+    samples: Literal[1, 4] = setting(1, "Multisampling of an RGBA target", live=True)
+    background: Color = setting("#10141c", "What shows where no layer draws", live=True)
+    debug: bool = setting(False, "Show wind weights as colour, and bones, anchors and targets", live=True)
+
+
+class SceneSettings(Settings):
+    about: str = setting("", "One line on what the scene shows", live=True)
+    seed: int = setting(0, "Every random choice comes from this", low=0, high=2**63 - 1)
+    tick_rate: float = setting(60.0, "Simulation ticks a second", low=1, high=1000, unit="Hz")
+    camera: CameraSettings = setting({}, "The camera", live=True)
+    wind: WindSettings = setting({}, "The one wind", live=True)
+    light: LightSettings = setting({}, "The sun and air of 3D layers", live=True)
+    land: Land = setting({}, "The ground that 3D layers stand on")
+    render: RenderSettings = setting({}, "The picture that layers draw into")
+    palette: PaletteSettings = setting({}, "Palette swapping", live=True)
+    tween: tuple[TweenSettings, ...] = setting((), "Settings that change with time", live=True)
+
+
+class LayerSettings(Settings):
+    name: str = setting("", "What --set, --only and probe() call it; by default its kind")
+    kind: str = setting("", "Which kind of layer it is")
+    visible: bool = setting(True, "A hidden layer still simulates", live=True)
+    depth: float = setting(
+        0.0, "Distance behind z = 0; deeper layers draw first", low=-1e4, high=1e4, live=True
+    )
+    parallax: float = setting(1.0, "How much it scrolls with a flat camera", low=0, high=4, live=True)
+    vertex_shader: File | None = setting(None, "A vertex shader of your own, in place of the layer's")
+    fragment_shader: File | None = setting(None, "A fragment shader of your own, in place of the layer's")
+    uniforms: dict[str, UniformValue] = setting({}, "Values for uniforms that your shaders add", live=True)

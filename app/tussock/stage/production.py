@@ -1,0 +1,190 @@
+"""One opened scene with all that runs it, and keeping that in step with its files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import moderngl
+
+from tussock.errors import TussockError, unknown_name
+from tussock.formats.files import Watch
+from tussock.formats.toml_file import load_toml
+from tussock.gpu.context import Context
+from tussock.gpu.device import Device
+from tussock.gpu.programs import Programs
+from tussock.gpu.source import ShaderError
+from tussock.motion.clock import Clock
+from tussock.motion.wind import Wind
+from tussock.paths import SHADERS
+from tussock.scene.input import InputLog
+from tussock.scene.layer import Surroundings
+from tussock.scene.scene import Scene
+from tussock.stage.cast import Cast
+from tussock.stage.playback import Edit, Playback
+from tussock.stage.renderer import Renderer, Shot
+from tussock.stage.replay import read_replay
+from tussock.stage.targets import open_scene
+
+_RESTARTING = ("seed", "tick_rate")  # the log means nothing under another value of these
+
+
+@dataclass
+class Brief:
+    """What a Stage was asked to show."""
+
+    path: Path
+    size: tuple[int, int]
+    settings: dict[str, object] = field(default_factory=dict)
+    shaders: Path | None = None
+    replay: Path | None = None
+    shot: Shot = field(default_factory=Shot)
+
+
+class Production:
+    def __init__(self, context: Context, brief: Brief) -> None:
+        self.brief = brief
+        self.context = context
+        self.device = Device(context)
+        self.drafts: dict[Path, str] = {}  # unsaved texts that stand in for files, by absolute path
+        self._scene_watch = Watch(self.drafts)
+        self._failed = Watch()
+        self._errors: Sequence[TussockError] = ()
+        with self._scene_watch.recording():
+            scene = open_scene(brief.path)
+        self.settings, inputs, edits = _opening(scene, brief)
+        scene = scene.with_values(self.settings)
+        if brief.shot.only and brief.shot.only not in scene.layers:
+            raise TussockError(unknown_name("layer", brief.shot.only, scene.layers))
+        # A scene's own `shaders` folder overrides built-in files, as `--shaders` does.
+        folders = [brief.shaders, scene.file.path.parent / "shaders", SHADERS]
+        self.programs = Programs(self.device, [folder for folder in folders if folder and folder.is_dir()])
+        self._mount(scene, inputs, edits)
+
+    def edit(self, name: str, value: object) -> None:
+        playback = self.playback
+        value = playback.scene.interpret(name, value)
+        if name in _RESTARTING:
+            self._remount(playback.base.with_values({name: value}))
+            self.settings[name] = value
+        else:
+            self._follow_palette(playback.scene.with_values({name: value}))
+            playback.edit(name, value)
+
+    def render(self) -> moderngl.Framebuffer:
+        """Draw the present frame. The context must be current."""
+        self._follow_palette(self.playback.scene)  # a seek may have crossed an edit of it
+        return self.renderer.render(self.playback)
+
+    def _follow_palette(self, scene: Scene, *, afresh: bool = False) -> None:
+        """Have the palette pass ready for `scene`."""
+        wanted = scene.settings.palette, scene.settings.render.target
+        if afresh or wanted != self._palette_for:
+            watch = Watch(self.drafts)
+            try:
+                with watch.recording():
+                    self.renderer.palette.prepare(scene.settings)
+            except TussockError as error:
+                raise (error if error.file else scene.error(error.cause, "palette")) from None
+            self._palette_for: object = wanted
+            self._palette_watch = watch
+
+    def reload(self) -> list[TussockError]:
+        """Take up changed files. Returns what is wrong with them, until they are mended."""
+        shader_errors = self.programs.reload()
+        if not self._errors or self._failed.changed():
+            self._reload_files()
+        return [*self._errors, *shader_errors]
+
+    def release(self) -> None:
+        with self.context.current():
+            self.playback.cast.release()
+            self.renderer.release()
+
+    def _reload_files(self) -> None:
+        self._errors = ()
+        watches = self.playback.cast.watches
+        stale = [name for name, watch in watches.items() if watch.changed()]
+        scene_changed, palette_changed = self._scene_watch.changed(), self._palette_watch.changed()
+        if not (stale or scene_changed or palette_changed):
+            return
+        self._failed = Watch(self.drafts, sees_all=True)
+        for watch in (self._scene_watch, self._palette_watch, *watches.values()):
+            for path in watch.stamps:
+                self._failed.add(path)
+        try:
+            with self._failed.recording():
+                if stale or scene_changed:
+                    self._reopen(stale)
+                self._follow_palette(self.playback.scene, afresh=palette_changed)
+        except TussockError as error:
+            self._errors = error.problems if isinstance(error, ShaderError) else [error]
+
+    def _reopen(self, stale: Sequence[str]) -> None:
+        watch = Watch(self.drafts)
+        with watch.recording():
+            scene = open_scene(self.brief.path).with_values(self.settings)
+        self._follow_palette(scene)
+        if any(
+            getattr(scene.settings, key) != getattr(self.playback.base.settings, key) for key in _RESTARTING
+        ):
+            self._remount(scene)
+        else:
+            self.playback.rebase(scene, stale)
+        self._scene_watch = watch
+
+    def _remount(self, scene: Scene) -> None:
+        """Start again with the edits so far, and go to the same time unless that means a long simulation."""
+        playback, renderer = self.playback, self.renderer
+        edits = [Edit(0, 0.0, name, value) for name, value in playback.edited_values().items()]
+        self._mount(scene, InputLog(), edits)
+        self.renderer.size, self.renderer.quality = renderer.size, renderer.quality
+        with self.context.current():
+            playback.cast.release()
+            renderer.release()
+        self.playback.seek(playback.time if self.playback.is_near(playback.time) else 0.0)
+
+    def _mount(self, scene: Scene, inputs: InputLog, edits: Sequence[Edit]) -> None:
+        settings, period = scene.settings, self.brief.shot.loop
+        rate = max(1, round(settings.tick_rate * period)) / period if period else settings.tick_rate
+        clock = Clock(period=period)
+        wind = Wind(settings.wind, clock, settings.seed)
+        around = Surroundings(self.device, self.programs, settings, clock, wind, rate, inputs)
+        cast = Cast(around, self.drafts)
+        before = dict(vars(self))
+        with self.context.current():
+            self.renderer: Renderer = Renderer(around, self.brief.size, self.brief.shot)
+            try:
+                self._follow_palette(scene, afresh=True)
+                self.playback: Playback = Playback(cast, scene, edits)
+            except BaseException:
+                cast.release()
+                self.renderer.release()
+                vars(self).update(before)
+                raise
+
+
+def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, list[Edit]]:
+    """The settings, input and edits to start with. Settings that were asked for win over a replay's."""
+    asked = _interpreted(scene, brief.settings, Path())
+    if brief.replay is None:
+        return asked, InputLog(), []
+    file = load_toml(brief.replay)
+    replay, folder = read_replay(file), file.path.parent
+    edits = []
+    place: tuple[str | int, ...] = ("settings",)
+    try:
+        recorded = _interpreted(scene, replay.settings, folder)
+        scene = scene.with_values(recorded)
+        for index, edit in enumerate(replay.edit):
+            place = ("edit", index)
+            value = scene.interpret(edit.name, edit.value, folder)
+            scene = scene.with_values({edit.name: value})
+            time = edit.tick / scene.settings.tick_rate if edit.time is None else edit.time
+            edits.append(Edit(edit.tick, time, edit.name, value))
+    except TussockError as error:
+        raise file.error(error.cause, *place) from None
+    return recorded | asked, replay.inputs(), edits
+
+
+def _interpreted(scene: Scene, settings: Mapping[str, object], folder: Path) -> dict[str, object]:
+    return {name: scene.interpret(name, value, folder) for name, value in settings.items()}

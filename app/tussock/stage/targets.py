@@ -1,0 +1,72 @@
+"""Turning a TARGET into a scene: a built-in name, a scene file, or a file to build a scene around."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from tussock.errors import TussockError, unknown_name
+from tussock.formats.files import PathLike, exists, read_bytes
+from tussock.formats.toml_file import TomlFile, load_toml
+from tussock.layers import layer_class
+from tussock.paths import ASSETS
+from tussock.scene.scene import Scene, read_scene
+
+DEFAULT_SCENE = "meadow"
+SUBJECT = "subject"  # the layer made for an opened file
+
+_TEMPLATES = {
+    "mesh": (".glb", ".gltf", ".obj", ".ply", ".stl"),
+    "sprite": (".png", ".webp", ".jpg", ".jpeg", ".gif", ".bmp", ".tga"),
+    "spine": (".json", ".skel", ".skel.bytes", ".json.txt"),
+}
+_ONLY_IN_SCENES = {"layer", "layers", "camera", "render"}
+
+
+def built_in_scenes() -> dict[str, Path]:
+    """By name, with the default first."""
+    paths = sorted(
+        (ASSETS / "scenes").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_SCENE, path.stem)
+    )
+    return {path.stem: path for path in paths}
+
+
+def target_path(target: PathLike) -> Path:
+    """The file that a TARGET means. A folder means the `scene.toml` in it."""
+    name, scenes = os.fspath(target), built_in_scenes()
+    if name in scenes:
+        return scenes[name]
+    path = Path(os.path.abspath(name))
+    if os.path.isdir(path) and name:
+        return path / "scene.toml"
+    if not path.suffix and not os.path.exists(path):
+        raise TussockError(unknown_name("scene", name, scenes))
+    return path
+
+
+def open_scene(path: Path) -> Scene:
+    return read_scene(_scene_file(path), lambda kind: layer_class(kind).Settings)
+
+
+def _scene_file(path: Path) -> TomlFile:
+    name = path.name.lower()
+    if name.endswith(".toml"):
+        file = load_toml(path)
+        for other, key in (("suite", "case"), ("replay", "ticks")):
+            if key in file.data:
+                raise file.error(f"this is a {other}, not a scene or a rig", key)
+        return file if _ONLY_IN_SCENES & file.data.keys() or not file.data else _around(path, "rig")
+    if not exists(path):
+        read_bytes(path)  # says why
+    for template, endings in _TEMPLATES.items():
+        if name.endswith(endings):
+            return _around(path, template)
+    known = "; ".join(f"{kind}: {' '.join(endings)}" for kind, endings in _TEMPLATES.items())
+    raise TussockError(f"Tussock does not open this kind of file (scene or rig: .toml; {known})", path)
+
+
+def _around(path: Path, template: str) -> TomlFile:
+    file = load_toml(ASSETS / "templates" / f"{template}.toml")
+    layers = [
+        {**layer, "file": path} if layer.get("name") == SUBJECT else layer for layer in file.data["layer"]
+    ]
+    return replace(file, data={**file.data, "about": path.name, "layer": layers})

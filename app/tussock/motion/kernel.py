@@ -41,7 +41,7 @@ def inline_kernel(function: Function) -> Function:
 
 
 def bare_kernel(function: Function) -> Function:
-    """A kernel that cannot allocate. It counts no references to arrays, which halves the cost of its calls."""
+    """A kernel that cannot allocate. It counts no references to arrays, which makes its calls cheaper."""
     return _compile(function, _nrt=False)
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tussock.errors import TussockError
-from tussock.motion.kernel import inline_kernel, kernel
+from tussock.formats.contours import fill_edges
+from tussock.motion.kernel import bare_kernel, inline_kernel
 
 MAX_EDGES = 1_000_000
 
@@ -57,15 +58,9 @@ def index_outline(edges: ArrayLike, cell: float | None = None) -> Outline:
     cells = np.zeros((rows * columns, 3), np.int32)
     cells[:, 0] = np.searchsorted(cell_of, np.arange(rows * columns))
     cells[:, 1] = np.append(cells[1:, 0], len(cell_of))
-    cells[:, 2] = _solid_centres(scaled, rows, columns).ravel()
+    cells[:, 2] = fill_edges(scaled, rows, columns).ravel()
     grid = cells.reshape(rows, columns, 3)
     return Outline(ends.reshape(-1, 4), grid, edge_of.astype(np.int32), *origin.tolist(), float(size))
-
-
-def _counted(counts: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each index as often as `counts` says, and which of its repeats each one is."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
 
 def _cells_touched(
@@ -73,24 +68,14 @@ def _cells_touched(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Sorted (cell, edge) pairs. A piece shorter than a cell lies within the cells of its box's corners."""
     pieces = (lengths * 1.01).astype(np.int64) + 1
-    edge, piece = _counted(pieces)
+    edge = np.repeat(np.arange(len(ends)), pieces)
+    piece = np.arange(len(edge)) - (np.cumsum(pieces) - pieces)[edge]
     stride = (ends[edge, 1] - ends[edge, 0]) / pieces[edge, None]
     start = ends[edge, 0] + stride * piece[:, None]
     low = (np.minimum(start, start + stride) - 1e-6).astype(np.int64)
     high = (np.maximum(start, start + stride) + 1e-6).astype(np.int64)
     keys = [(y[:, 1] * columns + x[:, 0]) * len(ends) + edge for x in (low, high) for y in (low, high)]
     return np.divmod(np.unique(np.concatenate(keys)), len(ends))
-
-
-def _solid_centres(ends: NDArray[np.float64], rows: int, columns: int) -> NDArray[np.int64]:
-    """The parity of the crossings to the left of each cell's centre."""
-    first, end = np.ceil(np.sort(ends[:, :, 1], axis=1) - 0.5).astype(np.int64).T
-    edge, step = _counted(end - first)
-    row = first[edge] + step
-    (x0, y0), (x1, y1) = ends[edge, 0].T, ends[edge, 1].T
-    column = np.ceil(x0 + (row + 0.5 - y0) / (y1 - y0) * (x1 - x0) - 0.5).astype(np.int64)
-    crossings = np.bincount(row * columns + column, minlength=rows * columns).reshape(rows, columns)
-    return crossings.cumsum(axis=1) % 2
 
 
 @inline_kernel
@@ -101,7 +86,7 @@ def _cell_at(coordinate: float, origin: float, size: float, count: int) -> int:
     return int(place) if place < count else count - 1
 
 
-@kernel
+@bare_kernel
 def cast_ray(outline: Outline, x: float, y: float, dx: float, dy: float) -> tuple[float, int]:
     """Where the segment from (x, y) to (x + dx, y + dy) first meets the outline.
 
@@ -135,7 +120,7 @@ def cast_ray(outline: Outline, x: float, y: float, dx: float, dy: float) -> tupl
     return best, found
 
 
-@kernel
+@bare_kernel
 def nearest_point(outline: Outline, x: float, y: float, reach: float) -> tuple[float, float, float, int]:
     """The outline's nearest point within `reach`: its x, y, distance and edge, or (x, y, reach, -1)."""
     edges, cells, listed, left, bottom, size = outline
@@ -156,7 +141,7 @@ def nearest_point(outline: Outline, x: float, y: float, reach: float) -> tuple[f
     return best_x, best_y, math.sqrt(best), found
 
 
-@kernel
+@bare_kernel
 def is_solid(outline: Outline, x: float, y: float) -> bool:
     """Whether (x, y) is inside an odd number of loops."""
     edges, cells, listed, left, bottom, size = outline
@@ -176,7 +161,7 @@ def is_solid(outline: Outline, x: float, y: float) -> bool:
     return solid
 
 
-@kernel
+@bare_kernel
 def push_out(outline: Outline, x: float, y: float, radius: float) -> tuple[float, float, bool]:
     """Move a circle clear of the solid, from however deep in it. Returns its centre and whether it moved.
 

@@ -1,0 +1,102 @@
+"""What a level file may say. Lengths are pixels of the level, with y up from its lower left corner."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from tussock.formats.settings import File, Settings, setting
+
+MAX_LEVEL_SIDE = 8192
+MAX_LEVEL_PIXELS = 4096 * 4096
+MAX_SHAPES = 5000
+MAX_SHAPE_POINTS = 10_000
+MAX_AREAS = 32
+MAX_SLICK_BOXES = 256
+MAX_SUNBEAMS = 256
+MAX_FIREFLIES = 256
+MAX_WAYPOINTS = 2000
+MIN_LEVEL_SIDE = 64
+
+
+def _ordered(box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    return min(box[0], box[2]), min(box[1], box[3]), max(box[0], box[2]), max(box[1], box[3])
+
+
+_Coordinate = Annotated[float, Field(ge=-MAX_LEVEL_SIDE, le=2 * MAX_LEVEL_SIDE)]
+_Side = Annotated[int, Field(ge=MIN_LEVEL_SIDE, le=MAX_LEVEL_SIDE)]
+Point = tuple[_Coordinate, _Coordinate]
+Box = Annotated[tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate], AfterValidator(_ordered)]
+Scenery = Literal["pillars", "crystals", "ruins", "sky"]
+
+
+class Shape(Settings):
+    """A polygon or a stroke, drawn over the shapes before it."""
+
+    fill: Literal["air", "rock"] = setting("air", "Whether it carves or builds.")
+    points: Annotated[tuple[Point, ...], Field(max_length=MAX_SHAPE_POINTS)] = setting(..., "Its corners.")
+    width: float = setting(0.0, "Above 0, a stroke this wide joins the points.", low=0, high=2000, unit="px")
+
+    @model_validator(mode="after")
+    def _has_area(self) -> Self:
+        if len(self.points) < (1 if self.width else 3):
+            raise ValueError("a polygon needs three points; a stroke needs one, and a width")
+        return self
+
+
+class Area(Settings):
+    """A part of the level with a mood of its own."""
+
+    name: str = setting(..., "What it is called.")
+    box: Box = setting(..., "Two opposite corners: x, y, x, y.")
+    palette: File = setting("palettes/cave/hollow.png", "Its colours, in the layout of the cave's palettes.")
+    scenery: Scenery = setting("pillars", "What stands behind it and grows in it.")
+
+
+class Sunbeam(Settings):
+    """Light from a crack that is not in the plane of play. It falls until it meets rock."""
+
+    at: Point = setting(..., "Where it starts. From inside the ceiling, it comes out where the rock ends.")
+    width: float = setting(40.0, "How wide it is.", low=1, high=2000, unit="px")
+
+
+class Waypoint(Settings):
+    """A stop on the tour. The spider walks there, waits, and then jumps."""
+
+    to: Point = setting(..., "The spider goes to the nearest place on the surface that it is on.")
+    run: bool = setting(False, "Whether it runs there, and through the jump.")
+    wait: float = setting(0.0, "How long it rests there.", low=0, high=60, unit="s")
+    jump: float = setting(0.0, "Above 0, it charges a jump for this long.", low=0, high=5, unit="s")
+    keys: tuple[Literal["left", "right", "up", "down"], ...] = setting((), "Held while it waits and jumps.")
+
+
+class LevelFile(Settings):
+    """A level starts as solid rock of `size`, or as its `image`, and its shapes are drawn over that."""
+
+    size: tuple[_Side, _Side] | None = setting(None, "Width and height, where there is no image.", unit="px")
+    image: File | None = setting(None, "A picture of the level: dark is rock, light or transparent is air.")
+    scale: int | None = setting(
+        None, "Level pixels to one of the image. Left out, a small image fills the screen.", low=1, high=64
+    )
+    roughness: float | None = setting(
+        None, "How ragged the rock is. Left out, 1 for shapes and 0 for an image.", low=0, high=3
+    )
+    start: Point | None = setting(None, "The spider starts on the floor below this. Left out, in the open.")
+    sun_slant: float = setting(0.4, "How far left light goes for each pixel down.", low=-2, high=2)
+    shapes: Annotated[tuple[Shape, ...], Field(max_length=MAX_SHAPES)] = ()
+    areas: Annotated[tuple[Area, ...], Field(max_length=MAX_AREAS)] = ()
+    slick: Annotated[tuple[Box, ...], Field(max_length=MAX_SLICK_BOXES)] = setting(
+        (), "Boxes within which walls and ceilings are too wet to hold."
+    )
+    sunbeams: Annotated[tuple[Sunbeam, ...], Field(max_length=MAX_SUNBEAMS)] = ()
+    fireflies: Annotated[tuple[Point, ...], Field(max_length=MAX_FIREFLIES)] | None = setting(
+        None, "Where each one hovers. Left out, they are spread over the level."
+    )
+    tour: Annotated[tuple[Waypoint, ...], Field(max_length=MAX_WAYPOINTS)] = ()
+
+    @model_validator(mode="after")
+    def _has_one_size(self) -> Self:
+        if (self.size is None) == (self.image is None):
+            raise ValueError("a level needs either a `size` or an `image`, and not both")
+        if self.scale and not self.image:
+            raise ValueError("`scale` enlarges an `image`, and this level has none")
+        return self

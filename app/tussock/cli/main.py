@@ -6,6 +6,7 @@ Those modules import what is heavy inside the function, so that `--help` and com
 import importlib
 import logging
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def main() -> None:
     if not arguments or arguments[0] not in (*COMMANDS, *_OWN_OPTIONS):
         arguments.insert(0, "run")
     _print_notes()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written files are cleared away
     try:
         build_app()(arguments, prog_name="tussock")
     except TussockError as error:

@@ -25,7 +25,10 @@ def load_image(path: PathLike) -> Pixels:
 
 def decode_image(data: bytes, path: PathLike) -> Pixels:
     """As `load_image`, for bytes that came from inside the file at `path`."""
-    image = open_image(data, path)
+    return image_pixels(open_image(data, path))
+
+
+def image_pixels(image: Image.Image) -> Pixels:
     if not image.mode.startswith("I"):
         return np.array(image.convert("RGBA"))
     # Pillow clips 16-bit grey to 255 when it converts, which would turn the picture white.
@@ -56,7 +59,7 @@ def open_image(data: bytes, path: PathLike) -> Image.Image:
 
 def encode_png(pixels: Pixels) -> bytes:
     """A PNG of RGBA pixels, with no alpha channel if nothing is transparent."""
-    opaque = pixels.shape[2] == 4 and bool((pixels[..., 3] == 255).all())
+    opaque = pixels.shape[2] == 3 or bool((pixels[..., 3] == 255).all())
     file = io.BytesIO()
     Image.fromarray(pixels[..., :3] if opaque else pixels).save(file, "PNG")
     return file.getvalue()

@@ -35,3 +35,19 @@ def write_file(path: PathLike, content: bytes | str) -> None:
         file.write(content.encode() if isinstance(content, str) else content)
         file.flush()
         os.fsync(file.fileno())
+
+
+@contextmanager
+def staging(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch folder, whose files all move beside `path` if the block succeeds."""
+    folder = Path(os.path.abspath(path)).parent
+    scratch = folder / f".tussock-{secrets.token_hex(4)}"
+    try:
+        scratch.mkdir(parents=True)
+        yield scratch
+        for file in sorted(scratch.iterdir()):
+            os.replace(file, folder / file.name)
+    except OSError as error:
+        raise TussockError(f"cannot write the file: {error.strerror or error}", path) from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

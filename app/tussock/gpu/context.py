@@ -4,7 +4,7 @@ import functools
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import moderngl
@@ -23,6 +23,7 @@ class Context:
     def __init__(self, gl: moderngl.Context, *, always_current: bool = True) -> None:
         self.gl = gl
         self.renderer: str = gl.info["GL_RENDERER"]
+        self.version: str = gl.info["GL_VERSION"]
         self.max_size: int = gl.info["GL_MAX_TEXTURE_SIZE"]  # pixels a side
         self.is_software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
         self._is_current = always_current
@@ -34,7 +35,7 @@ class Context:
             yield
             return
         with context_set_aside():
-            self.gl.__enter__()
+            self.gl.__enter__()  # type: ignore[no-untyped-call]
             self._is_current = True
             try:
                 yield
@@ -45,14 +46,26 @@ class Context:
 
 def headless_context(*, software: bool = False) -> Context:
     """The shared context that needs no display. `software` prefers Mesa's software renderer to a GPU."""
-    usual = _usual_context()
-    return (_software_context() or usual) if software and not usual.is_software else usual
+    return _shared_context(**(software_device() if software else {}))
+
+
+@functools.cache
+def software_device() -> dict[str, int]:
+    """Settings for `create_standalone` that choose Mesa's software renderer, if it takes any."""
+    if sys.platform != "linux" or _shared_context().is_software:
+        return {}
+    # Mesa lists it as one more EGL device, after the GPUs.
+    for index in range(1, _MOST_EGL_DEVICES):
+        with suppress(TussockError):
+            if _shared_context(device_index=index).is_software:
+                return {"device_index": index}
+    return {}
 
 
 def create_standalone(**settings: Any) -> moderngl.Context:
     """A new headless context, left current."""
     # EGL needs no display. GLX serves machines that have a display and no EGL.
-    backends = [{"backend": "egl"}] if sys.platform == "linux" else [{}]
+    backends: list[dict[str, Any]] = [{"backend": "egl"}] if sys.platform == "linux" else [{}]
     if sys.platform == "linux" and os.environ.get("DISPLAY") and not settings:
         backends.append({})
     failures = []
@@ -66,26 +79,7 @@ def create_standalone(**settings: Any) -> moderngl.Context:
 
 
 @functools.cache
-def _usual_context() -> Context:
-    return _open()
-
-
-@functools.cache
-def _software_context() -> Context | None:
-    # Mesa lists its software renderer as one more EGL device, after the GPUs.
-    for index in range(1, _MOST_EGL_DEVICES if sys.platform == "linux" else 0):
-        try:
-            context = _open(device_index=index)
-        except TussockError:
-            continue
-        if context.is_software:
-            return context
-        with context.current():
-            context.gl.release()
-    return None
-
-
-def _open(**settings: Any) -> Context:
+def _shared_context(**settings: Any) -> Context:
     store = moderngl._store  # type: ignore[attr-defined]
     callers_default = store.default_context  # what `moderngl.get_context()` gives the caller's own code
     with context_set_aside():

@@ -33,10 +33,11 @@ def release_current() -> None:
 
 @functools.cache
 def _window_systems() -> list[Callable[[], Restore | None]]:
-    libraries = {
+    known: dict[str, list[tuple[str, Callable[[ctypes.CDLL], Restore | None]]]] = {
         "darwin": [("/System/Library/Frameworks/OpenGL.framework/OpenGL", _release_cgl)],
         "win32": [("opengl32", _release_wgl)],
-    }.get(sys.platform, [("libEGL.so.1", _release_egl), ("libGL.so.1", _release_glx)])
+    }
+    libraries = known.get(sys.platform, [("libEGL.so.1", _release_egl), ("libGL.so.1", _release_glx)])
     systems: list[Callable[[], Restore | None]] = []
     for name, release in libraries:
         with suppress(OSError):

@@ -5,6 +5,8 @@ import moderngl
 from tussock.gpu.context import Context
 from tussock.gpu.state import State
 
+_ALPHA_FACTORS = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+
 
 class Device:
     def __init__(self, context: Context) -> None:
@@ -31,7 +33,7 @@ class Device:
         flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.CULL_FACE * state.cull
         if state.blend and self._may_blend:
             flags |= moderngl.BLEND
-            self.gl.blend_func = (*state.blend.value, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+            self.gl.blend_func = state.blend.value + _ALPHA_FACTORS  # type: ignore[assignment]
         self.gl.enable_only(flags)
         if self._target:
             self._target.depth_mask = state.depth_write

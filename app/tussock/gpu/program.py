@@ -38,7 +38,7 @@ class Build:
         self.vertex, self.fragment = vertex, fragment
         try:
             if varying:
-                self.program = gl.program(vertex.text, varyings=[varying])
+                self.program = gl.program(vertex.text, varyings=(varying,))
             else:
                 self.program = gl.program(vertex.text, fragment.text)
         except moderngl.Error as error:

@@ -1,5 +1,6 @@
 """The one clock that every frequency comes from."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -11,6 +12,8 @@ class Clock:
     period: float | None = None
     # What keeps a rate's running total from jumping when that rate is edited, by the setting's name.
     drift: dict[str, float] = field(default_factory=dict)
+    # For each tweened setting: from a time to its mean rate, and how many cycles it is ahead of that mean.
+    tweened: Mapping[str, Callable[[float], tuple[float, float]]] = field(default_factory=dict)
 
     def fit(self, frequency: float) -> float:
         """The nearest frequency (Hz) that makes whole cycles in the period. Nothing that moves is stopped."""
@@ -21,7 +24,10 @@ class Clock:
 
     def cycles(self, rate: float, scale: float = 1.0, setting: str = "") -> float:
         """Cycles run so far at `rate * scale` Hz. Name the `setting` that `rate` is, so edits do not jump."""
-        return self.fit(rate * scale) * self.time + self.drift.get(setting, 0.0) * scale
+        ahead = self.drift.get(setting, 0.0)
+        if setting in self.tweened:
+            rate, ahead = self.tweened[setting](self.time)
+        return self.fit(rate * scale) * self.time + ahead * scale
 
     def phase(self, rate: float, scale: float = 1.0, setting: str = "") -> float:
         """`cycles` wrapped to 0..1, which a 32-bit shader can hold however long the clock has run."""

@@ -118,7 +118,7 @@ class View:
             middle[axis] = min(max(middle[axis], low + half), high - half) if fits else (low + high) / 2
         self._home, self._shift = (x, y), (middle[0] - x, middle[1] - y)
         self.right, self.up, self.forward = glm.vec3(1, 0, 0), glm.vec3(0, 1, 0), glm.vec3(0, 0, -1)
-        self.target = glm.vec3(*middle, 0)
+        self.target = glm.vec3(middle[0], middle[1], 0)
         self.eye = self.target - self.forward * (2 * width)
         self.slope = (0.0, 0.0)
 

@@ -48,6 +48,11 @@ class Setting:
         """Whether its declared type mentions `kind`."""
         return any(part is kind for part in _parts(self.field.annotation))
 
+    def mentions(self, validator: object) -> bool:
+        """Whether its declared type reads values with the function `validator`."""
+        parts = (*self.field.metadata, *_parts(self.field.annotation))
+        return any(getattr(part, "func", None) is validator for part in parts)
+
 
 def walk(model: BaseModel, prefix: str = "", live: bool = False) -> Iterator[Setting]:
     """Every setting in a model, down through its tables and lists of tables."""

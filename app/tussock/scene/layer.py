@@ -70,6 +70,7 @@ class Layer(Generic[OwnSettings]):
     simulated = False  # has state, and needs `tick`, `snapshot` and `restore`
     casts_shadow = False  # needs `draw_shadow` and `bounds`
     backdrop = False  # fills the picture, so transparent captures leave it out
+    notes: Sequence[str] = ()  # for the user, such as which method `setup` chose and why
 
     def __init__(self, settings: OwnSettings, around: Surroundings) -> None:
         self.settings = settings  # replaced whenever a live setting changes
@@ -82,6 +83,12 @@ class Layer(Generic[OwnSettings]):
 
     def setup(self) -> None:
         """Read files, build the model and make programs, and buffers and textures through `self.gpu`."""
+
+    def check(self, settings: OwnSettings) -> None:
+        """Refuse new live settings that only the layer's files show to be wrong, such as a misspelt name."""
+
+    def take_over(self, old: "Layer[Any]") -> None:
+        """Carry state across from the layer that this replaces, when a file changes in a long run."""
 
     def random(self, purpose: str = "") -> np.random.Generator:
         """A new generator that depends only on the scene's seed, this layer's name and `purpose`."""

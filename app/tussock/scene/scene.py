@@ -86,6 +86,13 @@ class Scene:
             scene = scene._with_model(owner, replaced(scene._model(owner), keys, value))
         return scene
 
+    def agrees_with(self, other: "Scene", name: str) -> bool:
+        """Whether both scenes have a setting, with the same value."""
+        try:
+            return bool(self.setting(name).value == other.setting(name).value)
+        except TussockError:
+            return False
+
     def error(self, cause: str, name: str) -> TussockError:
         """An error that points at where a setting or a layer is written."""
         owner, *keys = name.split(".")

@@ -36,6 +36,9 @@ class SceneSettings(Settings):
     wind: WindSettings = setting({}, "The one wind", live=True)
     light: LightSettings = setting({}, "The sun and air of 3D layers", live=True)
     land: Land = setting({}, "The ground that 3D layers stand on")
+    level: File | None = setting(
+        None, "What the cave's layers share: a level file or a black and white picture"
+    )
     render: RenderSettings = setting({}, "The picture that layers draw into")
     palette: PaletteSettings = setting({}, "Palette swapping", live=True)
     tween: tuple[TweenSettings, ...] = setting((), "Settings that change with time", live=True)

@@ -17,5 +17,7 @@ class World:
     pushers: list[tuple[float, float, float, float]] = field(default_factory=list)
     # Places (x, y) that cameras and creatures can follow, named "layer" or "layer.part".
     points: dict[str, tuple[float, float]] = field(default_factory=dict)
+    # Two corners that a camera with no limits of its own stays within.
+    limits: tuple[tuple[float, float], tuple[float, float]] | None = None
     # Palette files to show an indexed scene in, with weights that sum to 1.
     palettes: dict[Path, float] = field(default_factory=dict)

@@ -1,17 +1,23 @@
 """The layers of a scene, kept in step with its settings and its files."""
 
-from collections.abc import Collection, Mapping
+import logging
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import Watch
 from tussock.layers import layer_class
+from tussock.paths import is_built_in
 from tussock.scene.fields import differ_only_live
 from tussock.scene.layer import Layer, Surroundings
 from tussock.scene.scene import Scene
 from tussock.scene.tweens import SceneTweens
 from tussock.scene.world import World
+from tussock.stage.targets import SUBJECT
+
+_log = logging.getLogger(__name__)
 
 
 class Cast:
@@ -23,7 +29,7 @@ class Cast:
         self._drafts = drafts
         self._publishers: list[Layer[Any]] = []
         self._scene: Scene | None = None
-        self.tweens = SceneTweens((), str, around.clock)
+        self.tweens: SceneTweens
 
     def take(self, scene: Scene, stale: Collection[str] = ()) -> set[str]:
         """Follow `scene`, building the layers that cannot carry on. Returns their names.
@@ -46,6 +52,10 @@ class Cast:
             for name in wanted:
                 with watches[name].recording():
                     self._build(scene, name, built)
+            for name, settings in scene.layers.items():
+                if old and name not in built and settings != old.layers[name]:
+                    with _blaming(scene, name):
+                        self.layers[name].check(settings)
             self._check_camera(scene)
         except BaseException:
             self._release(built.values())
@@ -78,17 +88,12 @@ class Cast:
 
     def _build(self, scene: Scene, name: str, built: dict[str, Layer[Any]]) -> None:
         settings = scene.layers[name]
-        with self.around.device.context.current():
+        with self.around.device.context.current(), _blaming(scene, name):
             built[name] = layer = layer_class(settings.kind)(settings, self.around)
-            try:
-                layer.setup()
-            except TussockError as error:
-                if error.file is not None:
-                    raise
-                own_file = getattr(settings, "file", None)
-                if scene.file.path.parent.name == "templates" and own_file:
-                    raise TussockError(error.cause, own_file) from None
-                raise scene.error(f"{name}: {error.cause}", name) from None
+            layer.setup()
+        if name not in self.layers or self.layers[name].notes != layer.notes:
+            for note in layer.notes:
+                _log.info(note)
 
     def _tweens_of(self, scene: Scene) -> SceneTweens:
         for index, tween in enumerate(scene.settings.tween):
@@ -98,9 +103,7 @@ class Cast:
             except TussockError as error:
                 raise scene.error(error.cause, f"tween.{index}.target") from None
         try:
-            return SceneTweens(
-                scene.settings.tween, lambda name: scene.setting(name).value, self.around.clock
-            )
+            return SceneTweens(scene.settings.tween, scene.setting, self.around.clock)
         except TussockError as error:
             raise scene.error(
                 error.cause, ".".join(map(str, ("tween", *getattr(error, "key_path", ()))))
@@ -127,3 +130,17 @@ class Cast:
             with self.around.device.context.current():
                 for layer in layers:
                     layer.gpu.release()
+
+
+@contextmanager
+def _blaming(scene: Scene, name: str) -> Iterator[None]:
+    """Give a place to a layer's errors that have none: the file that was opened, or the layer's table."""
+    try:
+        yield
+    except TussockError as error:
+        if error.file is not None:
+            raise
+        if name == SUBJECT and is_built_in(scene.file.path):
+            raise TussockError(error.cause, scene.tables[name].get("file")) from None
+        place = ".".join(map(str, (name, *getattr(error, "key_path", ()))))
+        raise scene.error(f"{name}: {error.cause}", place) from None

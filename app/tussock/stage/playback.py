@@ -36,6 +36,10 @@ class Playback:
         self.rate = cast.around.tick_rate
         self.time = 0.0
         self._clock = cast.around.clock
+        self.tick = 0  # the latest one simulated
+        self.snapshots: Snapshots
+        self._applied = 0  # how many of the edits have been made
+        self._followed: tuple[Point, Point] | None = None  # at the tick before, and at this one
         self._start(base, ())
         self._apply_due_edits()
 
@@ -96,12 +100,16 @@ class Playback:
 
     def rebase(self, base: Scene, stale: Collection[str]) -> None:
         """Carry on from changed files. If they are refused, nothing changes."""
-        kept = [self._outlives(edit, base) for edit in self.edits]
+        kept = [base.agrees_with(self.base, edit.name) for edit in self.edits]  # a changed file wins
         edits = [edit for edit, keep in zip(self.edits, kept, strict=True) if keep]
         applied = sum(kept[: self._applied])
         scene = base.with_values({edit.name: edit.value for edit in edits[:applied]})
         self._clock.time = self.tick / self.rate
+        before = self.cast.layers
         rebuilt = self.cast.take(scene, stale)
+        for name in rebuilt & before.keys():
+            if type(before[name]) is type(self.cast.layers[name]):
+                self.cast.layers[name].take_over(before[name])
         self.base, self.scene, self.edits, self._applied = base, scene, edits, applied
         self.snapshots.drop_after(self.tick)
         self.snapshots.forget(rebuilt)
@@ -113,16 +121,34 @@ class Playback:
             self._start(base, [layer.name for layer in self.cast.simulated])
             self.seek(time)
 
+    def settle(self) -> None:
+        """Make the edits so far part of the scene as opened, so that rewinding no longer undoes them."""
+        if not self.edits:
+            return
+        if self._applied < len(self.edits):
+            self._drop_future()
+        owners = {edit.name.partition(".")[0] for edit in self.edits if not self._is_live(edit.name)}
+        self.snapshots.forget(owners if owners <= self.scene.layers.keys() else self.scene.layers)
+        for snapshot in self.snapshots.kept:
+            snapshot.edits_applied, snapshot.drift = 0, {}
+        self.base, self.edits, self._applied, self._clock.drift = self.scene, [], 0, {}
+
+    def restart(self) -> None:
+        """Go back to the start with no input logged, as a new Stage would."""
+        self.inputs.drop_after(0)
+        self.time = 0.0
+        self._start(self.base, [layer.name for layer in self.cast.simulated])
+        self._apply_due_edits()
+
+    def _is_live(self, name: str) -> bool:
+        try:
+            return self.scene.setting(name).live
+        except TussockError:  # a later edit took its table away
+            return False
+
     def is_near(self, time: float) -> bool:
         """Whether `time` can be reached from the start without a noticeable wait."""
         return time <= _REPLAY_ON_RELOAD_SECONDS or not self._must_tick()
-
-    def _outlives(self, edit: Edit, base: Scene) -> bool:
-        """A value changed in the file wins over an earlier live edit of it."""
-        try:
-            return bool(base.setting(edit.name).value == self.base.setting(edit.name).value)
-        except TussockError:
-            return False
 
     def _start(self, scene: Scene, stale: Collection[str]) -> None:
         period = self._clock.period
@@ -131,7 +157,7 @@ class Playback:
         self._clock.time, self._clock.drift = self.tick / self.rate, {}
         self.cast.take(scene, stale)
         self.scene, self._applied = scene, 0
-        self._followed: tuple[Point, Point] | None = None
+        self._followed = None
         self.cast.publish()
         self._follow()
         while self.tick < 0 and self._must_tick():

@@ -1,6 +1,6 @@
 """One opened scene with all that runs it, and keeping that in step with its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,6 +38,7 @@ class Brief:
     shaders: Path | None = None
     replay: Path | None = None
     shot: Shot = field(default_factory=Shot)
+    folder: Path = Path()  # what files named in `settings` are relative to
 
 
 class Production:
@@ -51,6 +52,8 @@ class Production:
         self._errors: Sequence[TussockError] = ()
         with self._scene_watch.recording():
             scene = open_scene(brief.path)
+        self._as_written = scene
+        self._reloads = 0
         self.settings, inputs, edits = _opening(scene, brief)
         scene = scene.with_values(self.settings)
         if brief.shot.only and brief.shot.only not in scene.layers:
@@ -69,6 +72,26 @@ class Production:
         else:
             self._follow_palette(playback.scene.with_values({name: value}))
             playback.edit(name, value)
+
+    @property
+    def revision(self) -> int:
+        """Grows whenever a reload may have changed the picture."""
+        return self._reloads + self.programs.compilations
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for layer in self.playback.cast.layers.values() for note in layer.notes]
+
+    def settle(self) -> None:
+        """Keep the live edits so far as settings, so that rewinding does not undo someone's tuning."""
+        for name, value in self.playback.edited_values().items():
+            self.settings.pop(name, None)
+            self.settings[name] = value
+        self.playback.settle()
+
+    def restart(self) -> None:
+        self.settle()
+        self.playback.restart()
 
     def render(self) -> moderngl.Framebuffer:
         """Draw the present frame. The context must be current."""
@@ -116,13 +139,21 @@ class Production:
                 if stale or scene_changed:
                     self._reopen(stale)
                 self._follow_palette(self.playback.scene, afresh=palette_changed)
+            self._reloads += 1
         except TussockError as error:
             self._errors = error.problems if isinstance(error, ShaderError) else [error]
 
     def _reopen(self, stale: Sequence[str]) -> None:
         watch = Watch(self.drafts)
         with watch.recording():
-            scene = open_scene(self.brief.path).with_values(self.settings)
+            written = open_scene(self.brief.path)
+            # A value changed in the file wins over one that was asked for or settled earlier.
+            settings = {
+                name: value
+                for name, value in self.settings.items()
+                if written.agrees_with(self._as_written, name)
+            }
+            scene = written.with_values(settings)
         self._follow_palette(scene)
         if any(
             getattr(scene.settings, key) != getattr(self.playback.base.settings, key) for key in _RESTARTING
@@ -130,7 +161,7 @@ class Production:
             self._remount(scene)
         else:
             self.playback.rebase(scene, stale)
-        self._scene_watch = watch
+        self._scene_watch, self._as_written, self.settings = watch, written, settings
 
     def _remount(self, scene: Scene) -> None:
         """Start again with the edits so far, and go to the same time unless that means a long simulation."""
@@ -165,7 +196,7 @@ class Production:
 
 def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, list[Edit]]:
     """The settings, input and edits to start with. Settings that were asked for win over a replay's."""
-    asked = _interpreted(scene, brief.settings, Path())
+    asked = _interpreted(scene, brief.settings, brief.folder)
     if brief.replay is None:
         return asked, InputLog(), []
     file = load_toml(brief.replay)
@@ -187,4 +218,13 @@ def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, l
 
 
 def _interpreted(scene: Scene, settings: Mapping[str, object], folder: Path) -> dict[str, object]:
-    return {name: scene.interpret(name, value, folder) for name, value in settings.items()}
+    return {name: scene.interpret(name, value, folder) for name, value in _dotted(settings)}
+
+
+def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """TOML reads an unquoted `wind.strength` as a table within a table. Both spellings mean the same."""
+    for name, value in settings.items():
+        if isinstance(value, Mapping) and "." not in name:
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value

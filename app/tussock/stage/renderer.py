@@ -74,7 +74,7 @@ class Renderer:
         device.draw_calls = device.bytes_uploaded = 0
         plan, frame = self._begin(playback)
         scene = self._around.scene
-        layers = sorted(filter(self._is_shown, cast.layers.values()), key=lambda layer: -layer.settings.depth)
+        layers = sorted(filter(self.shows, cast.layers.values()), key=lambda layer: -layer.settings.depth)
         casters = [layer for layer in layers if layer.casts_shadow]
         self._standard |= self._shadows.draw(casters, frame, lambda layer: self._enter(layer, frame))
 
@@ -111,7 +111,7 @@ class Renderer:
         for owner in (self.palette, self._shadows, self._targets, self._gpu):
             owner.release()
 
-    def _is_shown(self, layer: Layer[Any]) -> bool:
+    def shows(self, layer: Layer[Any]) -> bool:
         if self.shot.only:
             return layer.name == self.shot.only
         return layer.settings.visible and not (self.shot.transparent and layer.backdrop)
@@ -124,6 +124,8 @@ class Renderer:
         """The camera for a target of `size`, each of whose pixels spans `picture_pixels` of the picture's."""
         scene, layers = self._around.scene, playback.cast.layers
         camera, look_at = scene.camera, playback.followed
+        if not camera.limits and self._around.world.limits:
+            camera = camera.model_copy(update={"limits": self._around.world.limits})
         bounds = layers[camera.frame].bounds() if camera.frame else None
         if self.shot.follow and self.shot.only:
             look_at = layers[self.shot.only].focus(playback.alpha) or look_at
@@ -198,7 +200,7 @@ class Renderer:
             source, target = next(steps)
             self._device.use(target)
             self._device.uniforms = self._standard
-            self.palette.draw(texture_of(source))
+            self.palette.draw(texture_of(source), self.shot.transparent)
         if plan.magnify > 1:
             self._resize("common/magnify.frag", plan.magnify, *next(steps))
         return self._chain[-1]

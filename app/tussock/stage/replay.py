@@ -49,9 +49,10 @@ class Replay(Settings):
 
 def read_replay(file: TomlFile) -> Replay:
     replay = file.read(Replay)
-    for key, entries in (("input", replay.input), ("edit", replay.edit)):
-        for index, entry in enumerate(entries):
-            if entry.tick > replay.ticks or (index and entry.tick < entries[index - 1].tick):
+    logs = {"input": [change.tick for change in replay.input], "edit": [edit.tick for edit in replay.edit]}
+    for key, ticks in logs.items():
+        for index, tick in enumerate(ticks):
+            if tick > replay.ticks or (index and tick < ticks[index - 1]):
                 raise file.error(f"ticks must be in order and at most {replay.ticks}", key, index)
     return replay
 

@@ -45,6 +45,7 @@ class Stage:
         replay: PathLike | None = None,
         _shot: Shot | None = None,
         _context: Context | None = None,
+        _folder: Path = Path(),
     ) -> None:
         if shaders is not None and not os.path.isdir(shaders):
             raise TussockError("no such folder of shaders", shaders)
@@ -56,6 +57,7 @@ class Stage:
             None if shaders is None else Path(os.path.abspath(shaders)),
             None if replay is None else Path(replay),
             _shot or Shot(),
+            _folder,
         )
         self._production: Production | None = Production(_context or headless_context(), brief)
 

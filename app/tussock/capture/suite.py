@@ -1,0 +1,120 @@
+"""Suites of image tests: reading one, and rendering its cases against their references."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from tussock.capture.compare import Tolerance
+from tussock.capture.references import Outcome, References, inside
+from tussock.errors import TussockError
+from tussock.formats.files import find_file
+from tussock.formats.image import Pixels
+from tussock.formats.settings import File, Settings, setting
+from tussock.formats.toml_file import load_toml
+from tussock.gpu.context import headless_context
+from tussock.paths import DATA
+from tussock.stage.renderer import Shot
+from tussock.stage.stage import MAX_TIME, Stage
+from tussock.stage.targets import built_in_scenes
+
+SUITE_NAME = "suite.toml"
+_OWN_SUITE = DATA / "tests" / "golden" / SUITE_NAME
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .+-]{0,120}", name):
+        raise ValueError(f"{name!r} names a file, so it may hold only letters, digits, spaces and _ . + -")
+    return name
+
+
+_Side = Annotated[int, Field(ge=1)]
+
+
+class Case(Settings):
+    name: Annotated[str, AfterValidator(_check_name)] = setting(..., "Also names its reference image")
+    about: str = setting("", "What to look for in it")
+    target: str = setting(..., "A built-in scene, or a file relative to the suite")
+    time: float = setting(0.0, "When the picture is taken", low=0, high=MAX_TIME, unit="s")
+    size: tuple[_Side, _Side] = setting((480, 270), "Width and height", unit="pixels")
+    seed: int | None = setting(None, "In place of the scene's seed", low=0)
+    settings: dict[str, Any] = setting({}, "As for --set")
+    palette: str | None = setting(None, "As for --palette")
+    replay: File | None = setting(None, "Recorded input to play")
+    only: str | None = setting(None, "Draw just this layer")
+    transparent: bool = setting(False, "Leave out the background")
+    tolerance: Tolerance | None = setting(None, "In place of the suite's")
+
+
+class SuiteFile(Settings):
+    references: str = setting("references", "The folder of reference images, inside the suite's")
+    per_renderer: bool = setting(False, "Keep a folder of references for each family of renderer")
+    tolerance: Tolerance = setting({}, "For cases that have none of their own")
+    case: tuple[Case, ...] = setting(..., "The pictures to take")
+
+
+def find_suite(given: Path | None) -> Path:
+    """The suite named, or else the one in the current folder, or else a checkout's own."""
+    if given is not None:
+        return given / SUITE_NAME if given.is_dir() else given
+    for folder in (Path(), *([DATA] if Path.cwd().is_relative_to(DATA) else ())):
+        for path in (folder / SUITE_NAME, folder / _OWN_SUITE.relative_to(DATA)):
+            if path.is_file():
+                return path
+    raise TussockError(f"there is no {SUITE_NAME} here; name a suite, or make one with `tussock new`")
+
+
+class Suite:
+    def __init__(self, path: Path) -> None:
+        file = load_toml(path)
+        self.path = path
+        self.settings = file.read(SuiteFile)
+        self.cases = self.settings.case
+        self.folder = Path(os.path.abspath(path)).parent
+        names = [case.name.casefold() for case in self.cases]  # some file systems ignore case
+        if not names:
+            raise file.error("a suite needs at least one [[case]] table", "case")
+        for index, name in enumerate(names):
+            if names.index(name) < index:
+                raise file.error(f"two cases are called {self.cases[index].name!r}", "case", index, "name")
+        try:
+            inside(self.folder, self.settings.references)
+        except TussockError as error:
+            raise file.error(error.cause, "references") from None
+        self._file = file
+
+    @property
+    def references(self) -> References:
+        context = headless_context(software=True)
+        renderer = f"{context.renderer}, {context.version}"
+        return References(self.folder, self.settings.references, renderer, self.settings.per_renderer)
+
+    def run(self, case: Case, shaders: Path | None = None, *, update: bool = False) -> Outcome:
+        references = self.references
+        try:
+            pixels = self.render(case, shaders)
+        except TussockError as error:
+            placed = error if error.file else self._file.error(error.cause, "case", self.cases.index(case))
+            return Outcome(case.name, "error", str(placed))
+        return references.judge(case.name, pixels, case.tolerance or self.settings.tolerance, update=update)
+
+    def render(self, case: Case, shaders: Path | None = None) -> Pixels:
+        is_name = case.target in built_in_scenes() or not (
+            Path(case.target).suffix or (self.folder / case.target).exists()
+        )
+        with Stage(
+            case.target if is_name else find_file(case.target, self.folder),
+            case.size,
+            case.seed,
+            case.settings,
+            shaders,
+            palette=case.palette,
+            replay=case.replay,
+            _shot=Shot(only=case.only, transparent=case.transparent),
+            _context=headless_context(software=True),
+            _folder=self.folder,
+        ) as stage:
+            stage.seek(case.time)
+            return stage.frame()

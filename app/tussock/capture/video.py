@@ -1,0 +1,57 @@
+"""MP4 and WebM, through PyAV."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tussock.capture.timing import Timing
+from tussock.errors import TussockError
+from tussock.formats.image import Pixels
+
+_BT709 = 1  # FFmpeg's number for it, as a matrix and as primaries
+_SRGB_CURVE = 13
+_log = logging.getLogger(__name__)
+
+
+def import_av() -> Any:
+    try:
+        import av
+    except ImportError:
+        raise TussockError("MP4 and WebM need the `video` extra: pip install av") from None
+    return av
+
+
+def write_video(path: Path, frames: Iterable[Pixels], timing: Timing, transparent: bool) -> None:
+    av = import_av()
+    try:
+        with av.open(str(path), "w") as container:
+            stream = None
+            for index, pixels in enumerate(frames):
+                stream = stream or _add_stream(container, path, pixels, timing, transparent)
+                frame = av.VideoFrame.from_ndarray(pixels, format="rgba")
+                frame = frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU709")
+                frame.pts = index
+                container.mux(stream.encode(frame))
+            if stream:
+                container.mux(stream.encode())
+    except av.FFmpegError as error:
+        raise OSError(error.errno, error.strerror) from None
+
+
+def _add_stream(container: Any, path: Path, pixels: Pixels, timing: Timing, transparent: bool) -> Any:
+    height, width = pixels.shape[:2]
+    if path.suffix.lower() == ".webm":
+        options = {"crf": "24", "b": "0", "cpu-used": "4", "row-mt": "1"}
+        stream = container.add_stream("libvpx-vp9", timing.rate, options)
+        stream.pix_fmt = "yuva420p" if transparent else "yuv420p"
+    else:
+        stream = container.add_stream("libx264", timing.rate, {"crf": "17"})
+        stream.pix_fmt = "yuv420p"
+        if width % 2 or height % 2:
+            stream.pix_fmt = "yuv444p"
+            _log.warning("An MP4 of an odd size needs 4:4:4 colour, which some players lack. WebM does not.")
+    stream.width, stream.height = width, height
+    codec = stream.codec_context
+    codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB_CURVE
+    return stream

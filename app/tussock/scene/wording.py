@@ -1,0 +1,45 @@
+"""Settings as text, for `tussock settings` and the manual."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from tussock.formats.settings import color_text, parse_color
+from tussock.paths import ASSETS
+from tussock.scene.fields import Setting
+
+
+def value_text(found: Setting) -> str:
+    """The value as it would be typed after `--set NAME=`."""
+    value = found.value
+    is_color = isinstance(value, tuple) and found.mentions(parse_color)
+    return _text(value, is_color).strip('"') if value != "" else '""'
+
+
+def range_text(found: Setting) -> str:
+    """What values it takes, and in what unit."""
+    low, high = found.range
+    if found.choices:
+        allowed = " | ".join(map(str, found.choices))
+    elif low is not None and high is not None:
+        allowed = f"{low:g}..{high:g}"
+    else:
+        allowed = f"from {low:g}" if low is not None else f"up to {high:g}" if high is not None else ""
+    return f"{allowed} {found.unit}".strip()
+
+
+def _text(value: object, is_color: bool = False) -> str:
+    if isinstance(value, BaseModel):
+        value = value.model_dump(by_alias=True, exclude_defaults=True)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, tuple) and is_color and len(value) == 4 and isinstance(value[0], float):
+        return json.dumps(color_text(value))
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(_text(item, is_color) for item in value) + "]"
+    if isinstance(value, Path):
+        value = (value.relative_to(ASSETS) if value.is_relative_to(ASSETS) else value).as_posix()
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return "none" if value is None else json.dumps(value, ensure_ascii=False)

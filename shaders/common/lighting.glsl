@@ -1,11 +1,16 @@
-// Sunlight, shadow, fog and the filmic curve for 3D layers. Colours are linear until `develop`.
+// Sunlight, shadow, haze and the filmic curve for 3D layers. Colours are linear until `develop`.
+//
+// A surface is drawn as develop(apply_fog(shade(...), position)), so a frame needs no pass of its own for these.
 
 #include "common/frame.glsl"
 
-uniform vec3 u_sun_direction;  // towards the sun
+uniform vec3 u_sun_direction;  // towards the sun, or at night the moon
 uniform vec3 u_sun_color;
-uniform vec3 u_sky_color;
+uniform vec3 u_sky_color;      // the light that the whole sky sheds
+uniform vec3 u_zenith_color;
 uniform vec3 u_horizon_color;
+uniform vec3 u_glow_color;     // added to the air round the sun
+uniform float u_night;         // 0 by day and 1 under the stars
 uniform float u_fog;
 uniform float u_exposure;
 
@@ -13,32 +18,76 @@ uniform sampler2DShadow u_shadow_map;
 uniform mat4 u_shadow_matrix;
 uniform float u_shadow_texel;  // world units; 0 when nothing casts a shadow
 
+// Light that has passed through a leaf is yellower than light that has bounced off it.
+const vec3 THROUGH_LEAF = vec3(1.15, 1.1, 0.45);
+
+// Within a quarter of a level of the sRGB curve, and much cheaper than pow on a software renderer.
 vec3 to_linear(vec3 srgb) {
-    return pow(srgb, vec3(2.2));
+    return srgb * (srgb * (srgb * 0.305306011 + 0.682171111) + 0.012522878);
 }
 
 // 1 in the sun and 0 in shadow.
 float sunlit(vec3 position, vec3 normal) {
-    if (u_shadow_texel == 0.0) return 1.0;
-    vec3 lifted = position + (normal + u_sun_direction) * 2.0 * u_shadow_texel;
+    // Lifted off the surface, which would otherwise shadow itself in stripes.
+    vec3 lifted = position + (normal + u_sun_direction) * 1.5 * u_shadow_texel;
     vec3 place = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
-    if (any(greaterThan(abs(place - 0.5), vec3(0.5)))) return 1.0;
-    return textureLod(u_shadow_map, place, 0.0);
+    // Long shadows reach past the far side of the map, where depth is held just short of "nothing here".
+    float lit = textureLod(u_shadow_map, vec3(place.xy, min(place.z, 0.999)), 0.0);
+    return u_shadow_texel == 0.0 || max(abs(place.x - 0.5), abs(place.y - 0.5)) > 0.5 ? 1.0 : lit;
 }
 
-// The light that leaves a surface. `translucency` is 0 for bark and about 1 for a leaf.
+// How much of the sunlight a thin, scattering thing sends on along `ray`: 1 looking straight at the sun.
+// It is Schlick's form of the Henyey-Greenstein phase function; `focus` runs from 0 (every way) towards 1.
+float forward_scatter(vec3 ray, float focus) {
+    float share = (1.0 - focus) / (1.0 - focus * dot(ray, u_sun_direction));
+    return share * share;
+}
+
+// The light from the sky above and, more dimly and warmly, from the sunlit ground below.
+vec3 ambient(vec3 normal) {
+    vec3 bounced = 0.3 * u_sky_color + u_sun_color * vec3(0.045, 0.05, 0.025);
+    return mix(bounced, u_sky_color, 0.6 + 0.4 * normal.y);
+}
+
+// The light that leaves a surface. `translucency` is 0 for bark and about 1 for a leaf, and `openness` is the
+// share of the sky that the surface sees.
+vec3 shade(vec3 albedo, vec3 position, vec3 normal, float translucency, float openness) {
+    vec3 ray = normalize(position - u_eye);
+    float facing = max(0.0, (dot(normal, u_sun_direction) + 0.25) / 1.25);
+    float behind = forward_scatter(ray, 0.55);
+    float lit = sunlit(position, normal);
+    // Foliage hands light on from leaf to leaf, so a little of the glow survives in its shadow.
+    vec3 through = THROUGH_LEAF * translucency * (0.1 + 1.3 * behind) * mix(0.22 * openness, 1.0, lit);
+    // Rough surfaces catch a rim of light from behind.
+    float grazing = 1.0 - abs(dot(normal, ray));
+    float rim = 1.5 * behind * grazing * grazing * grazing * (1.0 - translucency);
+    return albedo * (u_sun_color * (lit * (0.8 * facing + rim) + through) + ambient(normal) * openness);
+}
+
 vec3 shade(vec3 albedo, vec3 position, vec3 normal, float translucency) {
-    float facing = max(0.0, (dot(normal, u_sun_direction) + 0.3) / 1.3);
-    float behind = max(0.0, dot(normalize(position - u_eye), u_sun_direction));
-    vec3 sun = u_sun_color * sunlit(position, normal) * (facing + translucency * behind * behind * 0.6);
-    return albedo * (sun + u_sky_color * (0.7 + 0.3 * normal.y));
+    return shade(albedo, position, normal, translucency, 1.0);
+}
+
+// The colour of a great depth of air along `ray`. The sky meets the horizon in it, so the world has no edge.
+vec3 haze_color(vec3 ray) {
+    return u_horizon_color + u_glow_color * forward_scatter(ray, 0.8);
 }
 
 vec3 apply_fog(vec3 color, vec3 position) {
-    return mix(u_horizon_color, color, exp(-u_fog * distance(position, u_eye)));
+    float depth = distance(position, u_eye);
+    vec3 ray = (position - u_eye) / max(depth, 1e-6);
+    float veil = u_fog * depth;
+    veil = 1.0 - 1.0 / (1.0 + veil + 0.5 * veil * veil);  // close to 1 - exp(-veil)
+    // Even near things are washed with glare beside the sun.
+    vec3 glare = u_glow_color * forward_scatter(ray, 0.975) * min(40.0 * veil, 1.0);
+    // Shallow air shows the blue of the sky above it, so hills turn blue before they melt into the horizon.
+    vec3 air = mix(0.62 * u_sky_color + 0.35 * u_glow_color * forward_scatter(ray, 0.8), haze_color(ray), veil * veil * veil);
+    return mix(color, air, veil) + 0.7 * glare;
 }
 
-// From linear light to the colour on screen.
+// From linear light to the colour on screen, by Hejl and Burgess-Dawson's filmic curve. It includes the gamma.
 vec3 develop(vec3 color) {
-    return pow(1.0 - exp(-color * u_exposure * 1.3), vec3(1.0 / 2.2));
+    color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, 1.06);  // the curve's shoulder pales colours
+    vec3 x = max(color * u_exposure - 0.002, 0.0);
+    return min(1.06 * x * (6.2 * x + 0.5) / (x * (6.2 * x + 1.7) + 0.06), 1.0);
 }

@@ -1,12 +1,15 @@
 """The shape of the ground: one height for every point, shared by all that stands on it."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tussock.formats.settings import Settings, Vec2, setting
 
 _LATTICE = 64  # cells before the noise repeats
-_RIDGES_FROM, _RIDGES_FULL = 110.0, 1100.0  # metres from the origin
+_RIDGES_FROM, _RIDGES_FULL = 60.0, 1300.0  # metres from the origin
 
 
 class Hill(Settings):
@@ -36,7 +39,7 @@ class Land(Settings):
             y += self.roll * fractal_noise(2 * x / self.wavelength, 2 * z / self.wavelength, self.seed, 2)
         if self.ridges:
             far = np.clip((np.hypot(x, z) - _RIDGES_FROM) / (_RIDGES_FULL - _RIDGES_FROM), 0, 1)
-            y += self.ridges * far * (0.5 + 0.5 * fractal_noise(x / 230, z / 170, self.seed + 1, 4))
+            y += self.ridges * far * (0.42 + 0.58 * fractal_noise(x / 330, z / 190, self.seed + 1, 3))
         for hill in self.hills:
             y += hill.height * np.exp(-((x - hill.at[0]) ** 2 + (z - hill.at[1]) ** 2) / hill.radius**2)
         return y
@@ -49,30 +52,49 @@ class Land(Settings):
             [(self.height(x + step, z) - here) / step, (self.height(x, z + step) - here) / step], -1
         )
 
+    def lushness(self, x: NDArray[np.float64], z: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Patches of dry, short growth (0) and green, tall growth (1)."""
+        return np.clip(0.55 + 0.7 * fractal_noise(x / 11, z / 11, self.seed + 2, 3), 0, 1)
+
+    def hit(self, origin: Sequence[float], ray: Sequence[float]) -> tuple[float, float] | None:
+        """The x and z where a ray from above first meets the ground. None if it passes over it."""
+        steps = np.geomspace(1e-2, _RIDGES_FULL, 96)[:, None] / np.linalg.norm(ray)
+        points = np.asarray(origin) + steps * np.asarray(ray)
+        clearance = points[:, 1] - self.height(points[:, 0], points[:, 2])
+        under = int(np.argmax(clearance <= 0))
+        if not under:
+            return None
+        share = clearance[under - 1] / (clearance[under - 1] - clearance[under])
+        x, _, z = (points[under - 1] + share * (points[under] - points[under - 1])).tolist()
+        return x, z
+
 
 def fractal_noise(
-    x: NDArray[np.float64], y: NDArray[np.float64], seed: int, octaves: int, period: int = _LATTICE
+    x: NDArray[np.float64], y: NDArray[np.float64], seed: int, octaves: int, period: int = 0
 ) -> NDArray[np.float64]:
-    """Smooth noise of about -1..1, with features one unit across, that repeats every `period` units."""
-    rng = np.random.default_rng(seed)
+    """Smooth noise of about -1..1, with features one unit across. With a `period` it repeats in that many."""
     total = np.zeros(np.broadcast_shapes(x.shape, y.shape))
     for octave in range(octaves):
-        cells = min(period << octave, 256)
-        turns = rng.uniform(0, 2 * np.pi, (cells, cells))
-        shift = rng.uniform(0, 1, 2)
-        total += 0.5**octave * _gradient_noise(x * 2**octave + shift[0], y * 2**octave + shift[1], turns)
+        shift = 0.37 + 0.19 * octave  # the noise is 0 at every point of its lattice, so none may coincide
+        slopes = _lattice(seed, octave, period << octave if period else _LATTICE)
+        total += 0.5**octave * _gradient_noise(x * 2**octave + shift, y * 2**octave + shift, *slopes)
     return total * 1.5
 
 
+@lru_cache(maxsize=32)
+def _lattice(seed: int, octave: int, cells: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    turns = np.random.default_rng([seed, octave]).uniform(0, 2 * np.pi, (cells, cells))
+    return np.cos(turns), np.sin(turns)
+
+
 def _gradient_noise(
-    x: NDArray[np.float64], y: NDArray[np.float64], turns: NDArray[np.float64]
+    x: NDArray[np.float64], y: NDArray[np.float64], slope_x: NDArray[np.float64], slope_y: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Perlin's noise, from the direction of the slope at each point of a repeating lattice."""
-    cells = len(turns)
-    slope_x, slope_y = np.cos(turns), np.sin(turns)
+    """Perlin's noise, from the slope at each point of a repeating lattice."""
+    cells = len(slope_x)
     column, row = np.floor(x).astype(np.int64), np.floor(y).astype(np.int64)
     u, v = x - column, y - row
-    ease_u, ease_v = (t**3 * (t * (6 * t - 15) + 10) for t in (u, v))
+    ease_u, ease_v = (t * t * t * (t * (6 * t - 15) + 10) for t in (u, v))
 
     def corner(right: int, up: int) -> NDArray[np.float64]:
         at = (row + up) % cells, (column + right) % cells

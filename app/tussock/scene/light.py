@@ -1,8 +1,29 @@
 """The sun and air that light 3D layers. `shaders/common/lighting.glsl` uses these numbers."""
 
 import math
+from functools import lru_cache
+
+import numpy as np
 
 from tussock.formats.settings import Settings, setting
+
+_NOON_ELEVATION = 60.0  # degrees
+_MOONRISE = -5.0  # the sun's elevation when the moon takes over; neither gives any light just then
+
+# Linear colours by the sun's elevation in degrees.
+# fmt: off
+_HOURS = np.array([
+    #     direct light       light from the sky overhead           horizon            round the sun
+    [-18, 0.13, 0.19, 0.34,  0.03, 0.05, 0.10,  .004, .007, .020,  .016, .026, .055,  .020, .030, .050],
+    [-5,  0.00, 0.00, 0.00,  0.09, 0.10, 0.19,  .014, .026, .085,  0.13, 0.10, 0.17,  0.00, 0.00, 0.00],
+    [-2,  0.10, 0.03, 0.01,  0.14, 0.15, 0.26,  .025, .050, 0.15,  0.30, 0.19, 0.24,  0.60, 0.14, 0.03],
+    [2,   2.00, 0.70, 0.18,  0.19, 0.22, 0.32,  .020, .055, 0.17,  0.46, 0.24, 0.18,  1.50, 0.36, 0.03],
+    [11,  3.00, 1.80, 0.75,  0.22, 0.33, 0.44,  .018, .085, 0.27,  0.64, 0.43, 0.27,  1.50, 0.55, 0.05],
+    [24,  2.70, 2.20, 1.50,  0.31, 0.41, 0.56,  .030, 0.13, 0.44,  0.54, 0.60, 0.64,  0.75, 0.55, 0.25],
+    [60,  2.30, 2.15, 1.85,  0.33, 0.44, 0.62,  .030, 0.14, 0.55,  0.46, 0.60, 0.78,  0.40, 0.38, 0.30],
+])
+# fmt: on
+_COLOR_NAMES = ("u_sun_color", "u_sky_color", "u_zenith_color", "u_horizon_color", "u_glow_color")
 
 
 class LightSettings(Settings):
@@ -13,21 +34,29 @@ class LightSettings(Settings):
     shadows: bool = setting(True, "Whether 3D layers cast shadows")
 
 
+def sun_elevation(light: LightSettings) -> float:
+    """In degrees; below zero at night."""
+    return _NOON_ELEVATION * math.sin(math.pi * (light.time_of_day - 6) / 12)
+
+
 def sun_direction(light: LightSettings) -> tuple[float, float, float]:
-    """The unit vector towards the sun."""
-    elevation = math.radians(60) * math.sin(math.pi * (light.time_of_day - 6) / 12)
+    """The unit vector towards the sun, or at night the moon."""
+    degrees = sun_elevation(light)
+    elevation = math.radians(degrees if degrees > _MOONRISE else 0.4 * (_MOONRISE - degrees))
     heading = math.radians(light.heading)
     level = math.cos(elevation)
     return level * math.cos(heading), math.sin(elevation), level * math.sin(heading)
 
 
+@lru_cache(maxsize=4)
 def light_uniforms(light: LightSettings) -> dict[str, object]:
-    """Colours are linear."""
+    """Colours are linear. The result is shared, and must not be changed."""
+    elevation = sun_elevation(light)
+    channels = [float(np.interp(elevation, _HOURS[:, 0], column)) for column in _HOURS.T[1:]]
     return {
+        **{name: tuple(channels[3 * i : 3 * i + 3]) for i, name in enumerate(_COLOR_NAMES)},
         "u_sun_direction": sun_direction(light),
-        "u_sun_color": (2.6, 2.1, 1.5),
-        "u_sky_color": (0.35, 0.48, 0.7),
-        "u_horizon_color": (0.8, 0.8, 0.75),
+        "u_night": min(max((_MOONRISE - elevation) / 8, 0.0), 1.0),
         "u_fog": light.fog,
         "u_exposure": light.exposure,
     }

@@ -1,6 +1,8 @@
 """The shadow pass: what the sun sees of the layers that cast shadows."""
 
+import itertools
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import moderngl
@@ -11,51 +13,64 @@ from tussock.gpu.resources import Resources
 from tussock.scene.layer import Frame, Layer, Surroundings
 from tussock.scene.light import sun_direction
 
-_MAP_SIZE = 2048
+# The map's side, from the least quality that earns it.
+_MAP_SIZES = ((0.75, 2048), (0.35, 1024), (0.0, 512))
+
+_Corner = tuple[float, ...]
 
 
 class ShadowPass:
     def __init__(self, around: Surroundings) -> None:
         self._around = around
         self._gpu = Resources(around.device)
-        self._target: moderngl.Framebuffer | None = None
-        self._no_shadow = self._depth_texture(1, np.ones(1, np.float32).tobytes())
+        self._sized = Resources(around.device)
+        self._size = 0
+        self._no_shadow = _depth_texture(self._gpu, 1, np.ones(1, np.float32).tobytes())
 
     def draw(
         self, casters: Sequence[Layer[Any]], frame: Frame, enter: Callable[[Layer[Any]], None]
     ) -> dict[str, object]:
         """Draw the map, and return the uniforms that read it. `enter` sets a layer's standard uniforms."""
         device, light = self._around.device, self._around.scene.light
-        boxes = [box for layer in casters if (box := layer.bounds()) is not None]
+        boxes = tuple(tuple(box.ravel().tolist()) for layer in casters if (box := layer.bounds()) is not None)
         if not (boxes and light.shadows):
             return {"u_shadow_map": self._no_shadow, "u_shadow_texel": 0.0}
-        if self._target is None:
-            self._map = self._depth_texture(_MAP_SIZE)
-            self._target = self._gpu.own(device.gl.framebuffer(depth_attachment=self._map))
-        low, high = np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))
-        center, radius = (
-            glm.vec3(((low + high) / 2).tolist()),
-            max(float(np.linalg.norm(high - low)) / 2, 1e-4),
-        )
-        sun = glm.lookAt(center + glm.vec3(sun_direction(light)) * radius, center, glm.vec3(0, 1, 0))
-        matrix = glm.ortho(-radius, radius, -radius, radius, 0, 8 * radius) * sun
+        size = next(size for least, size in _MAP_SIZES if frame.quality >= least)
+        if size != self._size:
+            self._sized.release()
+            self._map = _depth_texture(self._sized, size)
+            self._target = self._sized.own(device.gl.framebuffer(depth_attachment=self._map))
+            self._size = size
+        matrix, span = _sun_view(boxes, sun_direction(light))
         device.use(self._target)
         self._target.clear()
         for layer in casters:
             enter(layer)
             device.uniforms.update(u_view_projection=matrix, u_shadow_map=self._no_shadow)
             layer.draw_shadow(frame)
-        return {
-            "u_shadow_map": self._map,
-            "u_shadow_matrix": matrix,
-            "u_shadow_texel": 2 * radius / _MAP_SIZE,
-        }
+        return {"u_shadow_map": self._map, "u_shadow_matrix": matrix, "u_shadow_texel": span / size}
 
     def release(self) -> None:
+        self._sized.release()
         self._gpu.release()
 
-    def _depth_texture(self, size: int, data: bytes | None = None) -> moderngl.Texture:
-        texture = self._gpu.own(self._gpu.gl.depth_texture((size, size), data))
-        texture.compare_func = "<="
-        texture.repeat_x = texture.repeat_y = False
-        return texture
+
+@lru_cache(maxsize=4)
+def _sun_view(boxes: tuple[_Corner, ...], towards_sun: _Corner) -> tuple[glm.mat4x4, float]:
+    """The projection that just holds the boxes as the sun sees them, and the length of its longer side."""
+    turn = glm.lookAt(glm.vec3(), -glm.vec3(towards_sun), glm.vec3(0, 1, 0))
+    corners = [corner for box in boxes for corner in itertools.product(*zip(box[:3], box[3:], strict=True))]
+    seen = np.array([turn * glm.vec3(corner) for corner in corners])
+    low, high = seen.min(axis=0), seen.max(axis=0)
+    span = max(float((high - low)[:2].max()), 1e-4)
+    # Square texels keep the softness of a shadow's edge the same all round, and cost less to fill.
+    (x, y, _), half, margin = ((low + high) / 2).tolist(), 0.51 * span, 0.02 * float(np.ptp(seen))
+    near, far = -float(high[2]) - margin, -float(low[2]) + margin + 1e-4
+    return glm.ortho(x - half, x + half, y - half, y + half, near, far) * turn, 2 * half
+
+
+def _depth_texture(gpu: Resources, size: int, data: bytes | None = None) -> moderngl.Texture:
+    texture = gpu.own(gpu.gl.depth_texture((size, size), data))
+    texture.compare_func = "<="
+    texture.repeat_x = texture.repeat_y = False
+    return texture

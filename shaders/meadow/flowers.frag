@@ -1,0 +1,58 @@
+#version 410 core
+// Cuts a head out of its card.
+
+#include "common/output.glsl"
+
+centroid in vec3 v_color;
+flat in vec3 v_heart_color;
+in vec2 v_card;
+flat in int v_shape;
+
+// How far inside the outline a point is, how much of it is heart, and how bright it is.
+struct Petals {
+    float inside;
+    float heart;
+    float tone;
+};
+
+Petals daisy(float radius, float angle) {
+    float ray = abs(cos(5.5 * angle));
+    return Petals(0.62 + 0.38 * ray - radius, 1.0 - smoothstep(0.24, 0.34, radius), 0.86 + 0.14 * ray);
+}
+
+// Seen from a little above: the near petals hide the lower half of the heart.
+Petals cup(vec2 p, float radius, float angle) {
+    float far_side = smoothstep(-0.06, 0.06, p.y - 0.45 * p.x * p.x - 0.05 * cos(9.0 * p.x));
+    float heart = (1.0 - smoothstep(0.2, 0.45, radius)) * far_side;
+    float tone = mix(0.86 + 0.16 * p.y, 0.72 + 0.33 * radius, far_side);
+    return Petals(0.84 + 0.16 * abs(cos(2.5 * angle + 0.6)) - radius, heart, tone);
+}
+
+Petals spike(vec2 p) {
+    float whorl = abs(sin(13.0 * p.y + 1.5 * abs(p.x)));
+    float width = sqrt(max(0.5 - 0.5 * p.y, 0.0)) * smoothstep(-1.0, -0.8, p.y) * (0.55 + 0.45 * whorl);
+    return Petals(width - abs(p.x) - 0.02, smoothstep(0.1, 1.0, p.y), 0.76 + 0.24 * whorl);
+}
+
+Petals plume(vec2 p) {
+    float barb = abs(sin(15.0 * p.y - 3.0 * abs(p.x) + sign(p.x)));
+    float width = (1.0 - p.y * p.y) * (0.6 - 0.2 * p.y) * (0.4 + 0.8 * barb);
+    return Petals(width - abs(p.x), 1.0 - smoothstep(0.0, 0.3, abs(p.x)), 1.0);
+}
+
+void main() {
+    float radius = length(v_card);
+    float angle = atan(v_card.y, v_card.x + 1e-6);
+    Petals petals = Petals(9.0, 0.0, 1.0);
+    if (v_shape == 0) petals = daisy(radius, angle);
+    if (v_shape == 1) petals = cup(v_card, radius, angle);
+    if (v_shape == 2) petals = spike(v_card);
+    if (v_shape == 3) petals = plume(v_card);
+
+    // Covering a share of the pixel's samples smooths the cut, with no blending and so no sorting.
+    float coverage = v_shape < 0 ? 1.0 : clamp(0.5 + petals.inside / max(fwidth(v_card.x), 1e-4), 0.0, 1.0);
+    int samples = int(coverage * float(max(gl_NumSamples, 1)) + 0.5);
+    if (samples == 0) discard;
+    gl_SampleMask[0] = (1 << samples) - 1;
+    emit(vec4(mix(v_color * petals.tone, v_heart_color, petals.heart), 1.0));
+}

@@ -31,6 +31,11 @@ class Texture:
     # Rows of the 2x3 matrix that takes (u, v, 1), with v counted from the top, to the image.
     transform: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 
+    def place(self, uvs: Floats) -> Floats:
+        """Where on the image coordinates with v from the top land, before wrapping."""
+        matrix = np.reshape(self.transform, (2, 3))
+        return narrowed((uvs @ matrix[:, :2].T + matrix[:, 2]).clip(-MAX_COORDINATE, MAX_COORDINATE))
+
 
 @dataclass(frozen=True, eq=False)
 class Material:

@@ -10,7 +10,8 @@ TRUNK, BRANCH, LEAF, PHASE = range(4)
 
 @dataclass(frozen=True, eq=False)
 class Plant:
-    """`mesh` has y up and its foot at the origin. Its `colors`, if any, are linear surface colours.
+    """`mesh` has y up and its foot at the origin. Its `colors`, if any, are linear surface colours,
+    with how open each vertex is to the sky in place of alpha.
 
     `weights` is (n, 4) in 0..1, and the same for vertices that share a position:
 
@@ -22,6 +23,7 @@ class Plant:
 
     mesh: Mesh
     weights: Floats
+    feet: Floats | None = None  # for several plants in one mesh, (n, 4): each vertex's own foot and height
 
     @property
     def height(self) -> float:

@@ -1,0 +1,66 @@
+"""A flag on its pole, waving in the wind."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tussock.layers.parts.surfaces import Surfaces
+from tussock.plants.cloth import Flag
+from tussock.plants.placement import Placements
+from tussock.plants.sway import Flutter
+from tussock.scene.camera import Bounds
+from tussock.scene.layer import Arrays, Layer
+
+_RIPPLE_RATE = 1.7  # times the swell's
+
+
+class FlagRenderer:
+    """The layer keeps its `Flutter` in a setting called `flutter`, so that editing its rate makes no jump."""
+
+    def __init__(
+        self, layer: Layer[Any], flag: Flag, foot: tuple[float, float, float], scale: float, yaw: float = 0.0
+    ) -> None:
+        self.flag = flag
+        self._layer = layer
+        self._foot, self._scale, self._yaw = foot, scale, yaw
+        weights = np.zeros((len(flag.cloth), 4), np.float32)
+        weights[:, 0] = flag.cloth
+        self._surfaces = Surfaces(layer, flag.mesh, weights, "plant/flag.vert")
+        positions = flag.mesh.positions
+        reach = float(np.linalg.norm(positions[:, ::2], axis=1).max())  # it may point any way
+        box = [(-reach, positions[:, 1].min(), -reach), (reach, positions[:, 1].max(), reach)]
+        self.bounds: Bounds = np.array(box, np.float64) * scale + foot
+
+    def draw(self, flutter: Flutter, *, shadow: bool = False) -> None:
+        self._surfaces.draw(self._uniforms(flutter), shadow=shadow)
+
+    def probe(self, flutter: Flutter) -> Arrays:
+        """`rest` is the flat flag, turned as its pole is."""
+        uniforms = self._uniforms(flutter)
+        placement = Placements(self._foot, self._heading(flutter), self._scale)
+        return {
+            "rest": placement.placed(self.flag.mesh.positions),
+            "moved": self._surfaces.read_back("v_position", uniforms),
+            "normals": self._surfaces.read_back("v_normal", uniforms),
+        }
+
+    def _heading(self, flutter: Flutter) -> float:
+        if flutter.swivel and not self.flag.hanging:
+            return -math.radians(self._layer.wind.settings.direction)
+        return self._yaw
+
+    def _uniforms(self, flutter: Flutter) -> dict[str, object]:
+        layer, yaw = self._layer, self._heading(flutter)
+        name = f"{layer.name}.flutter.rate"
+        return {
+            "u_place": (*self._foot, self._scale),
+            "u_turn": (math.cos(yaw), math.sin(yaw)),
+            "u_hoist": self.flag.hoist,
+            "u_length": self.flag.length,
+            "u_hanging": self.flag.hanging,
+            "u_phases": tuple(layer.clock.phase(flutter.rate, scale, name) for scale in (1.0, _RIPPLE_RATE)),
+            "u_waves": flutter.waves,
+            "u_amount": math.radians(flutter.amount),
+            "u_limp": flutter.limp,
+        }

@@ -1,0 +1,66 @@
+"""Making a bare mesh presentable: normals where it has none, a colour where it has none, and soft shade."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from tussock.formats.mesh_data import Floats, Mesh, unit
+from tussock.plants.topology import face_areas
+
+_PLAIN_COLOR = (0.2, 0.33, 0.12, 1.0)  # linear; a leaf green for meshes that have no material
+_SMOOTH_ENOUGH = 0.8  # faces that agree less than this round a vertex meet in a crease
+_SHADE_GRID = 12
+_SHADE_SAMPLES = 500
+
+
+def finished(mesh: Mesh) -> Mesh:
+    """For a standing mesh whose `colors`, if any, are linear surface colours."""
+    colors = np.ones((len(mesh.positions), 4), np.float32) if mesh.colors is None else mesh.colors.copy()
+    colors[:, 3] = _openness(mesh)
+    materials = tuple(
+        replace(material, color=_PLAIN_COLOR) if material.placeholder and mesh.colors is None else material
+        for material in mesh.materials
+    )
+    return replace(mesh, normals=_normals(mesh), colors=colors, materials=materials)
+
+
+def _normals(mesh: Mesh) -> Floats:
+    """The file's own; failing that smooth ones, and zero at creases, which the shader draws faceted."""
+    if mesh.normals is not None and mesh.normals.any(axis=1).all():
+        return mesh.normals
+    corners, count = mesh.triangles.ravel(), len(mesh.positions)
+    areas = np.repeat(face_areas(mesh.positions, mesh.triangles), 3, axis=0)
+    sums = np.column_stack([np.bincount(corners, axis, count) for axis in areas.T])
+    total = np.bincount(corners, np.linalg.norm(areas, axis=1), count)
+    smooth = unit(sums) * (np.linalg.norm(sums, axis=1) >= _SMOOTH_ENOUGH * total)[:, None]
+    return (
+        smooth if mesh.normals is None else np.where(mesh.normals.any(axis=1)[:, None], mesh.normals, smooth)
+    )
+
+
+def _openness(mesh: Mesh) -> Floats:
+    """How much sky each vertex sees, roughly: less the more of the mesh hangs close above it."""
+    low, extent = mesh.positions.min(axis=0), np.ptp(mesh.positions, axis=0)
+    size = max(float(extent.max()), 1e-20)
+    points = (mesh.positions - low) / size
+    solidity = np.array([0.3 if material.cutoff else 1.0 for material in mesh.materials])
+    areas = np.linalg.norm(face_areas(points, mesh.triangles), axis=1) * solidity[mesh.triangle_materials()]
+    # Evenly by area, so that the result does not depend on how finely the mesh is cut.
+    steps = (np.arange(_SHADE_SAMPLES) + 0.5) / _SHADE_SAMPLES
+    chosen = np.searchsorted(np.cumsum(areas), steps * areas.sum()).clip(max=len(areas) - 1)
+    shares = np.random.default_rng(0).dirichlet((1, 1, 1), _SHADE_SAMPLES)
+    samples = np.einsum("sk,skd->sd", shares, points[mesh.triangles[chosen]]).astype(np.float32)
+
+    spacing = np.maximum(extent / size, 1e-3) / (_SHADE_GRID - 1)
+    grid = np.indices((_SHADE_GRID,) * 3).reshape(3, -1).T * spacing
+    gaps = samples - grid[:, None].astype(np.float32)
+    squares = np.sum(gaps * gaps, axis=2) + 0.01
+    covered = np.sum(gaps[..., 1].clip(min=0) / squares**1.5, axis=1) * areas.sum() / _SHADE_SAMPLES
+    field = np.exp(-0.22 * covered).reshape((_SHADE_GRID,) * 3)
+
+    cell = np.minimum(points / spacing, _SHADE_GRID - 1.001)
+    whole, openness = cell.astype(np.intp), np.zeros(len(points))
+    for corner in itertools.product((0, 1), repeat=3):
+        openness += np.prod(1 - np.abs(cell - whole - corner), axis=1) * field[tuple((whole + corner).T)]
+    return (0.3 + 0.7 * openness).astype(np.float32)

@@ -1,0 +1,162 @@
+"""From an artist's mesh to something that sways: standing it up, choosing a method, and saying why."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tussock.errors import TussockError
+from tussock.formats.mesh import is_gltf
+from tussock.formats.mesh_data import Floats, Mesh
+from tussock.plants.channels import correlation
+from tussock.plants.cloth import Flag, find_flag
+from tussock.plants.finish import finished
+from tussock.plants.footing import FOOT_HEIGHT, Axis, find_foot, guess_up, separate_feet, stood_up, to_y_up
+from tussock.plants.plant import BRANCH, LEAF, PHASE, TRUNK, Plant
+from tussock.plants.reading import Paint, Reading, sort_colors
+from tussock.plants.sway import Method
+from tussock.plants.topology import least_of_each, weld
+from tussock.plants.weights import derive_weights
+
+_FEW_TRIANGLES = 64  # a tuft of cards, with no branches to find
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """A file's mesh with y up and its foot at the origin, its vertices in the file's order."""
+
+    mesh: Mesh
+    up: Axis
+    foot: Floats  # with y up, in file units
+    feet: Floats | None  # as `Plant.feet`
+    paint: Paint | None
+    notes: list[str]
+
+    @cached_property
+    def own_feet(self) -> Floats:
+        """(n, 4): each vertex's plant's foot and height, even if all are the same."""
+        if self.feet is not None:
+            return self.feet
+        height = Plant(self.mesh, self.foot).height
+        return np.tile(np.array([0, 0, 0, height], np.float32), (len(self.mesh.positions), 1))
+
+    @cached_property
+    def heights(self) -> Floats:
+        """0 at the foot and 1 at the top."""
+        return np.asarray((self.mesh.positions[:, 1] - self.own_feet[:, 1]) / self.own_feet[:, 3])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Trunk, branch, leaf and phase: painted where there is paint, and otherwise derived."""
+        painted = (
+            {key: self.welded(values) for key, values in self.paint.columns.items()} if self.paint else {}
+        )
+        if len(painted) == 4 and not any(np.isnan(values).any() for values in painted.values()):
+            return np.column_stack([painted[column] for column in range(4)])
+        trunk = painted.get(TRUNK)
+        if trunk is not None:
+            trunk = np.where(np.isnan(trunk), self.heights.clip(0.0, 1.0) ** 2, trunk)
+        weights = derive_weights(self.mesh, self.own_feet, trunk)
+        for column, values in painted.items():
+            weights[:, column] = np.where(np.isnan(values), weights[:, column], values)
+        return weights
+
+    def welded(self, values: Floats) -> Floats:
+        """One value for each position, so that nothing tears: the least that any vertex there has."""
+        least = least_of_each(np.nan_to_num(values, nan=np.inf), self._positions)[self._positions]
+        return np.where(np.isinf(least), np.nan, least).astype(np.float32)
+
+    @cached_property
+    def _positions(self) -> np.typing.NDArray[np.integer]:
+        return weld(self.mesh.positions)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    subject: Plant | Flag
+    method: Method  # "none" for a flag
+    notes: list[str]
+
+
+def stand(mesh: Mesh, reading: Reading) -> Standing:
+    notes = list(mesh.notes)
+    up: Axis = "y"
+    if reading.up != "auto":
+        up = reading.up
+    elif (recorded := mesh.paint.get("up")) in ("x", "z", "-x", "-y", "-z"):
+        up = recorded
+    elif mesh.source and not is_gltf(mesh.source) and (up := guess_up(mesh.positions)) != "y":
+        notes.append(f"{up} is taken to be up, from the way it stands")
+    if not np.ptp(mesh.positions, axis=0).max() > 1e-12:
+        raise TussockError("the mesh has no size: all its vertices are in one place", mesh.source)
+    pivot = reading.pivot or _recorded_pivot(mesh)
+    foot = to_y_up(np.array(pivot, np.float32), up) if pivot else find_foot(to_y_up(mesh.positions, up))
+    mesh = stood_up(mesh, up, foot)
+    feet = None if pivot else separate_feet(mesh)
+    if feet is not None:
+        notes.append(f"it is {len(np.unique(feet, axis=0))} plants, and each bends about its own foot")
+    standing = Standing(mesh, up, foot, feet, None, notes)
+    mesh, paint, color_notes = sort_colors(mesh, standing.heights, reading)
+    return replace(standing, mesh=mesh, paint=paint, notes=notes + color_notes)
+
+
+def prepare(standing: Standing, reading: Reading) -> Prepared:
+    mesh, asked = finished(standing.mesh), reading.method
+    if asked == "flag" or (asked == "auto" and standing.feet is None):
+        cloth = None
+        if standing.paint and (painted := [v for key, v in standing.paint.columns.items() if key != PHASE]):
+            cloth = standing.welded(np.nan_to_num(np.max(painted, axis=0))) > 0.02
+        if found := find_flag(mesh, cloth, reading.pin, insist=asked == "flag" or reading.pin != "auto"):
+            return Prepared(found[0], "none", [f"waves as a flag: {found[1]}", *standing.notes])
+    method, why = _choose(standing) if asked in ("auto", "flag") else (asked, "the settings say so")
+    weights = np.zeros((len(mesh.positions), 4), np.float32)
+    heights = standing.heights.clip(0.0, 1.0)
+    if method == "color":
+        weights = standing.weights
+    elif method == "uv" and (along := _uv_weight(standing)) is not None:
+        weights[:, TRUNK] = along
+    elif method == "distance":  # the shader needs no weights for this; they are for the debug view
+        weights[:, TRUNK] = ((1 + heights) ** 4 - (1 + heights) ** 2) / 12
+    elif method != "none":
+        weights[:, TRUNK] = heights
+        why += ", but its UVs do not run from root to tip, so height stands in for them" * (method == "uv")
+    names = {
+        "uv": "UV weight",
+        "distance": "distance from its foot",
+        "color": "trunk, branch and leaf weights",
+    }
+    headline = "does not bend" if method == "none" else f"bends by {names.get(method, method)}"
+    notes = [f"{headline} (method {method}): {why}", *standing.notes]
+    return Prepared(Plant(mesh, weights, standing.feet), method, notes)
+
+
+def _choose(standing: Standing) -> tuple[Method, str]:
+    if standing.paint:
+        return "color", "it has wind paint"
+    if len(standing.mesh.triangles) <= _FEW_TRIANGLES and _uv_weight(standing) is not None:
+        return "uv", "it is a few unpainted cards whose UVs run from root to tip"
+    if standing.weights[:, LEAF].max() < 0.05 and standing.weights[:, BRANCH].max() < 0.2:
+        return "distance", "it has no paint, and no branches or leaves to find"
+    return "color", "it has no paint, so the weights are derived from its shape"
+
+
+def _uv_weight(standing: Standing) -> Floats | None:
+    """The texture's v from 0 at the root to 1 at the tip, unless it is an atlas's, a swatch's or tiled."""
+    if (uvs := standing.mesh.uvs) is None:
+        return None
+    rise = correlation(uvs[:, 1], standing.heights)
+    along = standing.welded(uvs[:, 1] if rise > 0 else 1 - uvs[:, 1])
+    at_foot = along[standing.heights <= max(float(standing.heights.min()), 0.0) + FOOT_HEIGHT]
+    root = float(at_foot.max())
+    if abs(rise) < 0.5 or along.min() < -0.05 or along.max() > 1.05 or along.max() - root < 0.6:
+        return None
+    return ((along - root) / (along.max() - root)).clip(0.0, 1.0).astype(np.float32)
+
+
+def _recorded_pivot(mesh: Mesh) -> tuple[float, float, float] | None:
+    match mesh.paint.get("pivot"):
+        case [float(x) | int(x), float(y) | int(y), float(z) | int(z)] if all(
+            abs(v) < 1e9 for v in (x, y, z)
+        ):
+            return x, y, z
+    return None

@@ -1,0 +1,158 @@
+"""Wind weights worked out from a plant's shape alone, so that nobody has to paint them.
+
+The trunk is the way from the foot to the middle of the crown. Branch weight grows with the distance from
+it, measured along the plant. What is left when the trunk is taken away falls into parts, each with a phase.
+Leaves are whatever is thin, cut out, green or named so, and flutter most far from where they are held.
+"""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.formats.mesh_data import Floats, Material, Mesh, srgb_to_linear
+from tussock.plants.plant import BRANCH, LEAF, PHASE, TRUNK
+from tussock.plants.topology import (
+    Cells,
+    Integers,
+    components,
+    edges_of,
+    face_areas,
+    nearest,
+    weld,
+    where_least,
+)
+
+_CELLS_ACROSS = 32
+_TRUNK_RADIUS = 0.045  # of the height; nothing nearer the trunk's line has a life of its own
+_SOLID_FLUTTER = 0.4  # a closed clump of foliage shivers less than a single leaf
+_MOST_PLANTS_TRACED = 32  # past this they are blades in a lawn, and have no trunks to find
+_LARGEST_LEAF = 0.3  # of the height; anything larger would wobble like jelly at full flutter
+_GOLDEN = 0.6180339887  # steps of this round a circle keep any number of phases well apart
+_LEAF_NAME = re.compile(r"lea[fv]|foli|frond|needle|grass|petal|blossom|canopy|fern", re.IGNORECASE)
+_WOOD_NAME = re.compile(r"bark|trunk|wood|stem|stump", re.IGNORECASE)
+
+
+def smoothstep(low: float, high: float, values: NDArray[np.floating]) -> Floats:
+    t = np.clip((values - low) / (high - low), 0.0, 1.0)
+    return (t * t * (3 - 2 * t)).astype(np.float32)
+
+
+def derive_weights(mesh: Mesh, feet: Floats, trunk: Floats | None = None) -> Floats:
+    """(n, 4) for a standing mesh. `feet` is (n, 4): each vertex's plant's foot and height.
+
+    `trunk` is a painted trunk weight, if there is one. Where it is zero, nothing else moves either.
+    """
+    point_of = weld(mesh.positions)
+    first = np.unique(point_of, return_index=True)[1]
+    points = ((mesh.positions - feet[:, :3]) / feet[:, 3:])[first]  # in heights, from the foot
+    triangles = point_of[mesh.triangles]
+    plant_of = np.unique(feet[first], axis=0, return_inverse=True)[1].ravel()
+
+    reach = np.linalg.norm(points[:, ::2], axis=1)
+    if plant_of.max() < _MOST_PLANTS_TRACED:
+        for plant in range(plant_of.max() + 1):
+            own = plant_of == plant
+            own_triangles = (np.cumsum(own) - 1)[triangles[own[triangles].all(axis=1)]]
+            reach[own] = _distance_from_trunk(points[own], own_triangles)
+    longest = max(float(reach.max()), 0.3)
+
+    weights = np.zeros((len(points), 4), np.float32)
+    weights[:, TRUNK] = points[:, 1].clip(0.0, 1.0) ** 2 if trunk is None else trunk[first]
+    weights[:, BRANCH] = ((reach - _TRUNK_RADIUS) / (longest - _TRUNK_RADIUS)).clip(0.0, 1.0) ** 1.5
+    weights[:, PHASE] = _phases(points + feet[first, :3] / feet[first, 3:], triangles, reach)
+    weights[:, LEAF] = _flutter(points, triangles, reach, _foliage(mesh))
+    weights[:, BRANCH : LEAF + 1] *= smoothstep(0.003, 0.1, weights[:, TRUNK])[:, None]
+    return weights[point_of]
+
+
+def _distance_from_trunk(points: Floats, triangles: Integers) -> Floats:
+    cells = Cells(points, triangles, max(float(np.ptp(points, axis=0).max()), 1.0) / _CELLS_ACROSS)
+    centers = cells.centers
+    root = nearest(np.zeros((1, 3), np.float32), centers)
+    _, toward_root = cells.walk(root)
+    upper = centers[centers[:, 1] >= 0.5 * centers[:, 1].max()] if centers[:, 1].max() > 0 else centers
+    crown = upper.mean(axis=0, keepdims=True)
+    trunk = [int(nearest(crown, centers)[0])]
+    while toward_root[trunk[-1]] != trunk[-1]:
+        trunk.append(int(toward_root[trunk[-1]]))
+    return cells.at_points(cells.walk(np.array(trunk))[0])
+
+
+def _phases(points: Floats, triangles: Integers, reach: Floats) -> Floats:
+    """One phase for each part that leaves the trunk. Loose leaves take that of the part they are nearest."""
+    links = edges_of(triangles)
+    free = reach > _TRUNK_RADIUS
+    part_of = components(len(points), links[free[links].all(axis=1)])
+    held_at = where_least(reach, part_of)
+    joined = np.zeros(len(held_at), bool)
+    joined[part_of[links[free[links].sum(axis=1) == 1]]] = True
+    leading = free[held_at] & (joined | (reach[held_at] < 2 * _TRUNK_RADIUS))
+    if not leading.any():
+        leading = ~leading
+    phases = (np.cumsum(leading) * _GOLDEN) % 1.0
+    leaders = np.flatnonzero(leading[part_of])
+    leaders = leaders[:: len(leaders) // 2000 + 1]
+    phases[~leading] = phases[part_of[leaders[nearest(points[held_at[~leading]], points[leaders])]]]
+    return phases[part_of].astype(np.float32)
+
+
+def _flutter(points: Floats, triangles: Integers, reach: Floats, foliage: Floats) -> Floats:
+    """`foliage` is each triangle's material's word on the matter: 1 leaf, 0 wood, between for no telling."""
+    links = edges_of(triangles)
+    piece_of = components(len(points), links)
+    piece_of_face = piece_of[triangles[:, 0]]
+    count = int(piece_of.max()) + 1
+
+    # A sheet has a rim of edges with one triangle, or with two that lie back to back.
+    keys = np.sort(links, axis=1).astype(np.int64) @ [len(points), 1]
+    _, edge_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    areas = face_areas(points, triangles)
+    normals = np.repeat(areas / np.maximum(np.linalg.norm(areas, axis=1, keepdims=True), 1e-30), 3, axis=0)
+    facing = np.linalg.norm([np.bincount(edge_of, axis) for axis in normals.T], axis=0) / uses
+    lengths = np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1) / uses[edge_of]
+    rim = np.bincount(piece_of[links[:, 0]], lengths * ((uses == 1) | (facing < 0.3))[edge_of], count)
+    held_at = where_least(reach + 0.25 * points[:, 1], piece_of)
+    along = np.linalg.norm(points - points[held_at[piece_of]], axis=1)
+    size = np.full(count, 1e-6)
+    np.maximum.at(size, piece_of, along)
+    is_sheet = (rim > 1.5 * size)[piece_of_face]  # a tube's open ends are far shorter than that
+    is_loose = (points[held_at, 1] > 0.1)[piece_of_face]
+
+    leafy = np.where(is_sheet, foliage > 0, _SOLID_FLUTTER * ((foliage == 1) | (is_loose & (foliage > 0))))
+    least = np.ones(len(points))
+    np.minimum.at(least, triangles.ravel(), np.repeat(leafy, 3))  # where a leaf meets wood, it is held
+    least *= (_LARGEST_LEAF / size).clip(0.3, 1.0)[piece_of]
+    return (least * smoothstep(0.0, 0.8, along / size[piece_of])).astype(np.float32)
+
+
+def _foliage(mesh: Mesh) -> Floats:
+    verdicts = np.array([_verdict(material) for material in mesh.materials], np.float32)
+    foliage = verdicts[mesh.triangle_materials()]
+    red, green, blue = _face_colors(mesh).T
+    undecided = foliage == 0.5
+    foliage[undecided & (green > 1.1 * red) & (green > blue)] = 1.0
+    if (foliage == 1).any():  # beside plain leaves, what is not like them is wood
+        foliage[undecided & (red > green)] = 0.0
+    return foliage
+
+
+def _verdict(material: Material) -> float:
+    if material.cutoff > 0 or _LEAF_NAME.search(material.name):
+        return 1.0
+    return 0.0 if _WOOD_NAME.search(material.name) else 0.5
+
+
+def _face_colors(mesh: Mesh) -> Floats:
+    """(m, 3): the linear colour at the middle of each triangle."""
+    ids = mesh.triangle_materials()
+    colors = np.array([material.color[:3] for material in mesh.materials], np.float32)[ids]
+    if mesh.colors is not None:
+        colors *= mesh.colors[mesh.triangles, :3].mean(axis=1)
+    for index, material in enumerate(mesh.materials):
+        if (texture := material.texture) and (uvs := mesh.image_uvs(texture.uv_set)) is not None:
+            u, v = texture.place(uvs[mesh.triangles[ids == index]].mean(axis=1)).T % 1.0
+            height, width = texture.pixels.shape[:2]
+            texels = texture.pixels[(v * (height - 1)).astype(np.intp), (u * (width - 1)).astype(np.intp)]
+            colors[ids == index] *= srgb_to_linear(texels[:, :3] / 255)
+    return colors

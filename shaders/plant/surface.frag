@@ -1,0 +1,53 @@
+#version 410 core
+// Lighting for plants and flags: two-sided, with sunlight coming through leaves and cloth.
+
+#include "common/lighting.glsl"
+#include "common/output.glsl"
+#include "plant/cutout.glsl"
+
+in vec3 v_position;
+in vec3 v_normal;
+in vec4 v_color;
+in float v_leaf;
+
+uniform vec3 u_emissive;
+uniform float u_roughness;
+uniform vec2 u_translucency;  // for the whole material, and for each unit of leaf weight
+uniform bool u_rounded;       // the normals shape a whole crown, and hold for both sides of a leaf
+uniform bool u_unlit;
+
+#ifdef CUTOUT
+// Covers a share of the pixel's samples, so that cut edges are as smooth as the edges of triangles.
+void cut_out(float alpha) {
+    float coverage = clamp((alpha - u_cutoff) / max(fwidth(alpha), 1e-4) + 0.5, 0.0, 1.0);
+    int covered = int(coverage * float(max(gl_NumSamples, 1)) + 0.5);
+    if (covered == 0) discard;
+    gl_SampleMask[0] = (1 << covered) - 1;
+}
+#endif
+
+void main() {
+    vec3 facet = normalize(cross(dFdx(v_position), dFdy(v_position)));  // towards the eye
+    vec3 smoothed = u_rounded || dot(v_normal, facet) >= 0.0 ? v_normal : -v_normal;
+    vec3 normal = normalize(smoothed + facet * max(0.6 - length(smoothed), 0.0));
+
+    vec3 tint = u_color.rgb * v_color.rgb;
+    vec3 picture = vec3(1.0);
+#ifdef TEXTURED
+    vec4 texel = texture(u_texture, v_uv);
+#ifdef CUTOUT
+    cut_out(leaf_alpha(texel.a));
+#endif
+    picture = texel.rgb / max(texel.a, 0.004);
+#endif
+
+    if (u_debug) {
+        emit(vec4(sqrt(v_color.rgb * (0.85 + 0.15 * dot(normal, u_sun_direction))), 1.0));
+    } else if (u_unlit) {
+        emit(vec4(picture * pow(tint, vec3(1.0 / 2.2)), 1.0));
+    } else {
+        float translucency = u_translucency.x + u_translucency.y * min(3.0 * v_leaf, 1.0);
+        vec3 light = shade(tint * to_linear(picture), v_position, normal, translucency, v_color.a) + u_emissive;
+        emit(vec4(develop(apply_fog(light, v_position)), 1.0));
+    }
+}

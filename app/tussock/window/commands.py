@@ -1,0 +1,168 @@
+"""The keys. One table drives them, the strip of hints and the key list."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from tussock.scene.palette import built_in_palettes
+from tussock.window import camera_drag
+from tussock.window.cards import KeyGroup, KeyHint
+from tussock.window.show import SPEEDS, Show
+
+if TYPE_CHECKING:
+    from tussock.window.workbench import Workbench
+
+_STRENGTH_STEP = 0.25
+_TURN_STEP = 15.0  # °
+
+
+class Command(NamedTuple):
+    group: str
+    caps: str  # as the key list shows them
+    about: str
+    keys: dict[str, int]  # each key, with the number that `run` gets; most are +1 or -1
+    run: Callable[["Workbench", int], object]
+    repeats: bool = False
+
+
+def find(key: str, show: Show) -> tuple[Command, int] | None:
+    """`key` is a name, after any "ctrl+" and "shift+". Shift turns a one-way command round."""
+    commands = [*COMMANDS, *_layer_commands(show)]
+    for name, sign in ((key, 1), (key.replace("shift+", ""), -1)):
+        for command in commands:
+            if name in command.keys:
+                return command, command.keys[name] * (sign if len(set(command.keys.values())) == 1 else 1)
+    return None
+
+
+def hints(show: Show) -> tuple[KeyHint, ...]:
+    own = [(command.caps, command.about) for command in _layer_commands(show)]
+    if show.playable:
+        own = [*_PLAYING[:3], *own]
+    elif show.scene.settings.camera.kind == "orbit":
+        own.append(("Drag", "Orbit"))
+    usual = [("Tab", "Scene"), ("P", "Pause"), ("Z X", "Wind"), ("C", "Palette"), ("V", "Debug")]
+    return (*own, *usual[: 2 if show.playable else None], ("I", "Inspector"), ("H", "All keys"))
+
+
+def key_groups(show: Show) -> tuple[KeyGroup, ...]:
+    groups: dict[str, list[KeyHint]] = {}
+    for command in (*COMMANDS, *_layer_commands(show)):
+        groups.setdefault(command.group, []).append((command.caps, command.about))
+    orbits = show.scene.settings.camera.kind == "orbit"
+    groups["View"][:0] = [*[("Drag", "Orbit")] * orbits, ("Right-drag", "Pan"), ("Wheel", "Zoom")]
+    if show.playable:
+        groups["This scene"] = [*_PLAYING, *groups["This scene"]]
+    return tuple((heading, tuple(rows)) for heading, rows in groups.items())
+
+
+def _layer_commands(show: Show) -> list[Command]:
+    cycled: dict[str, list[str]] = {}
+    for layer in show.layers.values():
+        for key, setting in layer.cycle_keys.items():
+            cycled.setdefault(key, []).append(f"{layer.name}.{setting}")
+    commands = [_cycling(key, names) for key, names in cycled.items()]
+    if show.playable:
+        commands.append(Command("This scene", "T", "Tour", {"t": 1}, _start_tour))
+    return commands
+
+
+def _cycling(key: str, names: list[str]) -> Command:
+    label = names[0].rpartition(".")[2].replace("_", " ").capitalize()
+
+    def cycle(bench: "Workbench", way: int) -> None:
+        show = bench.show
+        for name in names:
+            owner, _, setting = name.partition(".")
+            found = show.scene.setting(name)
+            choices = [*show.layers[owner].choices(setting)] or found.choices
+            choices = choices or ([False, True] if found.holds(bool) else [])
+            if choices:
+                place = choices.index(found.value) if found.value in choices else min(-way, 0)
+                choice = choices[(place + way) % len(choices)]
+                show.document.set(name, choice)
+                word = ("off", "on")[choice] if isinstance(choice, bool) else choice or "none"
+                bench.hud.say(f"{label}: {word}", topic=key)
+
+    return Command("This scene", key.upper(), label, {key: 1}, cycle)
+
+
+def _start_tour(bench: "Workbench", _: int) -> None:
+    bench.show.restart()
+    bench.show.touring, bench.show.paused = True, False
+
+
+def _toggle_pause(bench: "Workbench", _: int) -> None:
+    bench.show.paused = not bench.show.paused
+
+
+def _change_speed(bench: "Workbench", way: int) -> None:
+    bench.show.speed = SPEEDS[min(max(SPEEDS.index(bench.show.speed) + way, 0), len(SPEEDS) - 1)]
+
+
+def _change_strength(bench: "Workbench", way: int) -> None:
+    found = bench.show.scene.setting("wind.strength")
+    strength = round(min(max(found.value + way * _STRENGTH_STEP, 0.0), found.range[1] or 10.0), 4)
+    bench.show.document.set(found.name, strength)
+    bench.hud.say(f"Wind strength {strength:g}", topic="wind")
+
+
+def _turn_wind(bench: "Workbench", way: int) -> None:
+    direction = round((bench.show.scene.settings.wind.direction + way * _TURN_STEP) % 360, 4)
+    bench.show.document.set("wind.direction", direction)
+    bench.hud.say(f"Wind direction {direction:g}°", topic="wind")
+
+
+def _next_palette(bench: "Workbench", way: int) -> None:
+    """The ring is: none, the one that the window was opened with, and the built-in ones."""
+    show = bench.show
+    present = show.scene.settings.palette.name
+    ring = list(dict.fromkeys([None, bench.first_palette, *built_in_palettes().values(), present]))
+    chosen = ring[(ring.index(present) + way) % len(ring)]
+    show.document.set("palette.name", chosen)
+    bench.hud.say(f"Palette: {chosen.stem if chosen else 'the scene’s own colours'}", topic="palette")
+
+
+def _toggle_debug(bench: "Workbench", _: int) -> None:
+    bench.show.document.look("render.debug", None if bench.show.scene.settings.render.debug else True)
+
+
+def _toggle_keys(bench: "Workbench", way: int) -> None:
+    hud = bench.hud
+    hud.shown, hud.all_keys = (True, not hud.all_keys) if way > 0 else (not hud.shown, False)
+
+
+def _undo(bench: "Workbench", way: int) -> None:
+    document = bench.show.document
+    verb, label = ("undo", document.undo()) if way > 0 else ("redo", document.redo())
+    bench.hud.say(f"{verb.capitalize()}: {label}" if label else f"Nothing to {verb}", topic="undo")
+
+
+_PLAYING = (("Arrows", "Move"), ("Shift", "Run"), ("Space", "Jump"), ("W A S D", "Move, too"))
+_DIGITS = {str(number % 10): number - 1 for number in range(1, 11)}
+
+COMMANDS = (
+    Command("Time", "P", "Pause", {"p": 1, "space": 1}, _toggle_pause),
+    Command("Time", ", .", "A frame back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
+    Command("Time", "- =", "Slower, faster", {"minus": -1, "equal": 1}, _change_speed),
+    Command("Time", "R", "Restart", {"r": 1}, lambda bench, _: bench.show.restart()),
+    Command("Scene", "Tab", "Next scene", {"tab": 1}, lambda bench, way: bench.next_scene(way)),
+    Command("Scene", "1 … 0", "Scene by number", _DIGITS, lambda bench, index: bench.open_number(index)),
+    Command("Scene", "Z X", "Less wind, more", {"z": -1, "x": 1}, _change_strength, True),
+    Command("Scene", "Q E", "Turn the wind", {"q": -1, "e": 1}, _turn_wind, True),
+    Command("Scene", "C", "Next palette", {"c": 1}, _next_palette),
+    Command("View", "Home", "Reset the camera", {"home": 1}, lambda bench, _: camera_drag.reset(bench.show)),
+    Command("View", "V", "Debug view", {"v": 1}, _toggle_debug),
+    Command(
+        "View", "F", "Full screen", {"f": 1, "f11": 1}, lambda bench, _: bench.screen.toggle_fullscreen()
+    ),
+    Command("Edit", "I", "Inspector", {"i": 1}, lambda bench, _: bench.toggle_panel("inspector")),
+    Command("Edit", "O", "Rig editor", {"o": 1}, lambda bench, _: bench.toggle_panel("rig")),
+    Command("Edit", "Ctrl Z", "Undo", {"ctrl+z": 1}, _undo, True),
+    Command("Edit", "Ctrl Y", "Redo", {"ctrl+y": -1}, _undo, True),
+    Command("Edit", "Ctrl S", "Save", {"ctrl+s": 1}, lambda bench, _: bench.save()),
+    Command("Window", "F12", "Screenshot", {"f12": 1}, lambda bench, _: bench.screenshot()),
+    Command("Window", "F9", "Save a replay", {"f9": 1}, lambda bench, _: bench.save_replay()),
+    Command("Window", "H", "This list", {"h": 1, "f1": 1}, _toggle_keys),
+    Command("Window", "Shift H", "Hide all text", {}, _toggle_keys),
+    Command("Window", "Esc", "Close, then quit", {"escape": 1}, lambda bench, _: bench.escape()),
+)

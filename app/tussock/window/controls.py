@@ -1,0 +1,113 @@
+"""Deciding who gets each event: a panel, a command, the camera or the player."""
+
+import math
+from typing import TYPE_CHECKING
+
+from tussock.scene.camera import Point
+from tussock.window import camera_drag, commands
+from tussock.window.events import Button, Drop, Event, Key, Move, Signal, Wheel
+from tussock.window.player import ACTION_KEYS
+
+if TYPE_CHECKING:
+    from tussock.window.workbench import Workbench
+
+_REPEAT_AFTER, _REPEAT_EVERY = 0.4, 0.05  # s
+_MODIFIERS = ("shift", "lctrl", "rctrl", "lalt", "ralt", "lcommand", "rcommand", "lwindows", "rwindows")
+_PALETTE_SUFFIXES = (".gpl", ".hex", ".pal", ".txt", ".ase", ".act", ".aco")
+_POINTER_STEPS = 4  # to a pixel: enough to look smooth, and short to write in a replay
+
+
+class Controls:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self._mouse: Point | None = None
+        self._dragging: str | None = None
+        self._dragged = (0.0, 0.0)  # pixels since the last update
+        self._repeating: tuple[str, commands.Command, int] | None = None
+        self._until_repeat = 0.0
+
+    @property
+    def is_repeating(self) -> bool:
+        return self._repeating is not None
+
+    def handle(self, event: Event) -> None:
+        bench = self._bench
+        taken = bool(bench.panels and bench.panels.take(event))
+        match event:
+            case Signal.CLOSE:
+                bench.running = False
+            case Signal.FOCUS_LOST:  # the releases will go to another window
+                bench.player.let_go()
+                self._repeating = self._dragging = None
+            case Key(down=False):
+                bench.player.release(event.name)
+                if self._repeating and self._repeating[0] == event.name:
+                    self._repeating = None
+            case Key() if not taken:
+                self._press(event)
+            case Move(at=at):
+                if self._dragging and at and self._mouse:
+                    (x, y), (old_x, old_y) = at, self._mouse
+                    self._dragged = self._dragged[0] + x - old_x, self._dragged[1] + y - old_y
+                self._mouse = None if taken and not self._dragging else at
+            case Button(down=False):
+                self._move_camera()
+                self._dragging = None
+            case Button() if not taken:
+                self._dragging, self._mouse = event.name, event.at
+                if event.name == "left" and not bench.show.touring:
+                    bench.show.take_over()
+            case Wheel() if not taken:
+                camera_drag.zoom(bench.show, event.notches)
+            case Drop() if (
+                event.path.suffix.lower() in _PALETTE_SUFFIXES and ".json" not in event.path.suffixes
+            ):
+                bench.show.document.set("palette.name", event.path)
+            case Drop():
+                bench.open(event.path)
+
+    def update(self, seconds: float) -> None:
+        bench = self._bench
+        self._move_camera()
+        bench.player.pointer = self._pointer()
+        if self._repeating:
+            self._until_repeat -= min(seconds, _REPEAT_EVERY)  # a slow frame is not a long press
+            if self._until_repeat <= 0:
+                self._until_repeat = _REPEAT_EVERY
+                _, command, number = self._repeating
+                command.run(bench, number)
+
+    def _press(self, key: Key) -> None:
+        bench, show = self._bench, self._bench.show
+        show.touring &= key.name in _MODIFIERS  # Alt-Tab is not a wish to play
+        pauses = key.name == "space" and not show.playable
+        if key.name in ACTION_KEYS and not (key.ctrl or pauses):
+            bench.player.press(key.name)
+            return
+        found = commands.find("ctrl+" * key.ctrl + "shift+" * key.shift + key.name, show)
+        if found is None:
+            return
+        command, number = found
+        self._repeating = (key.name, command, number) if command.repeats else None
+        self._until_repeat = _REPEAT_AFTER
+        show.document.end_gesture()
+        command.run(bench, number)
+
+    def _move_camera(self) -> None:
+        moved, self._dragged = self._dragged, (0.0, 0.0)
+        if self._dragging and any(moved):
+            camera_drag.drag(self._bench.show, self._dragging, moved, self._bench.area.width)
+
+    def _pointer(self) -> Point | None:
+        area = self._bench.area
+        if self._mouse is None or not (
+            0 <= self._mouse[0] < area.width and 0 <= self._mouse[1] < area.height
+        ):
+            return None
+        view = self._bench.show.view()
+        if self._dragging and not view.is_flat:
+            return None
+        shares = (self._mouse[0] + 0.5) / area.width, (self._mouse[1] + 0.5) / area.height
+        place = view.to_world((shares[0] * view.size[0], shares[1] * view.size[1]))
+        digits = math.ceil(-math.log10(view.pixel / _POINTER_STEPS))
+        return place and (round(place[0], digits), round(place[1], digits))

@@ -1,0 +1,158 @@
+"""The real window: moderngl-window on pyglet, with its events translated into ours."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import moderngl
+
+from tussock.errors import TussockError
+from tussock.gpu.context import Context
+from tussock.scene.camera import Point
+from tussock.window.events import Button, Drop, Event, Key, Move, Signal, Text, Wheel
+
+_BUTTONS = {1: "left", 2: "middle", 4: "right"}
+_SAME_KEYS = {"lshift": "shift", "rshift": "shift", "return": "enter", "add": "equal", "subtract": "minus"}
+_SAME_KEYS |= {"plus": "equal", "page_up": "pageup", "page_down": "pagedown"}
+
+
+class NoWindow(TussockError):
+    """There is no display, or it cannot give an OpenGL 4.1 window."""
+
+
+class Display:
+    """`size` is in the interface's pixels, so the window looks as large on a HiDPI screen as on any other."""
+
+    def __init__(self, size: tuple[int, int], scale: float | None = None) -> None:
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            raise NoWindow("there is no display (DISPLAY is not set)")
+        import pyglet
+
+        pyglet.options.shadow_window = False
+        pyglet.options.dpi_scaling = "scaled"  # sizes and pointer places are then all in real pixels
+        try:
+            from moderngl_window.context.pyglet import Window
+
+            self._outer = Window(title="Tussock", size=size, gl_version=(4, 1), samples=0)
+        except Exception as error:  # each platform has its own
+            raise NoWindow(f"no window would open ({str(error) or type(error).__name__})") from None
+        self._pyglet = pyglet
+        # moderngl-window passes on neither focus, exposure, the scale nor the clipboard.
+        self._window = self._outer._window
+        self._window.push_handlers(self)
+        self._scale = scale
+        self._events: list[Event] = []
+        self.context = Context(self._outer.ctx)
+        self.hidden = False
+
+    @property
+    def target(self) -> moderngl.Framebuffer:
+        return self.context.gl.screen
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self._window.get_framebuffer_size()
+        return max(1, int(width)), max(1, int(height))
+
+    @property
+    def scale(self) -> float:
+        return self._scale or float(self._window.scale)
+
+    @property
+    def clipboard(self) -> str:
+        return str(self._window.get_clipboard_text())
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        self._window.set_clipboard_text(text)
+
+    def events(self, wait: float) -> list[Event]:
+        self._window.dispatch_events()
+        self._pyglet.app.platform_event_loop.step(0.0 if self._events else wait)  # also reads gamepads
+        self._window.dispatch_events()
+        events, self._events = self._events, []
+        return events
+
+    def swap(self) -> None:
+        self._window.flip()
+
+    def set_title(self, title: str) -> None:
+        if title != self._outer.title:
+            self._outer.title = title
+
+    def toggle_fullscreen(self) -> None:
+        self._outer.fullscreen = not self._outer.fullscreen
+
+    def close(self) -> None:
+        self._outer.close()
+
+    # pyglet calls what follows by name. True keeps an event from moderngl-window's own keys, such as Escape.
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        return self._add(Key(self._key_name(symbol), True, *self._modifiers(modifiers)))
+
+    def on_key_release(self, symbol: int, modifiers: int) -> bool:
+        return self._add(Key(self._key_name(symbol), False, *self._modifiers(modifiers)))
+
+    def on_text(self, text: str) -> bool:
+        return self._add(Text(text))
+
+    def on_mouse_motion(self, x: float, y: float, *_: Any) -> bool:
+        return self._add(Move(self._place(x, y)))
+
+    on_mouse_drag = on_mouse_motion
+
+    def on_mouse_leave(self, *_: Any) -> bool:
+        return self._add(Move(None))
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> bool:
+        return self._add(
+            Button(_BUTTONS.get(button, ""), True, self._place(x, y), *self._modifiers(modifiers))
+        )
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> bool:
+        return self._add(
+            Button(_BUTTONS.get(button, ""), False, self._place(x, y), *self._modifiers(modifiers))
+        )
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, notches: float) -> bool:
+        return self._add(Wheel(notches))
+
+    def on_file_drop(self, x: float, y: float, paths: list[str]) -> bool:
+        self._events += [Drop(Path(path)) for path in paths]
+        return True
+
+    def on_resize(self, *_: Any) -> bool:
+        return self._add(Signal.REDRAW)
+
+    on_expose = on_scale = on_resize
+
+    def on_deactivate(self) -> bool:
+        return self._add(Signal.FOCUS_LOST)
+
+    def on_hide(self) -> bool:
+        self.hidden = True
+        return self._add(Signal.FOCUS_LOST)
+
+    def on_show(self) -> bool:
+        self.hidden = False
+        return self._add(Signal.REDRAW)
+
+    def on_close(self) -> bool:
+        return self._add(Signal.CLOSE)
+
+    def _add(self, event: Event) -> bool:
+        self._events.append(event)
+        return True
+
+    def _place(self, x: float, y: float) -> Point:
+        return x, self.size[1] - 1 - y
+
+    def _key_name(self, symbol: int) -> str:
+        name: str = self._pyglet.window.key.symbol_string(symbol).lower().removeprefix("num_").lstrip("_")
+        return _SAME_KEYS.get(name, name)
+
+    def _modifiers(self, bits: int) -> tuple[bool, bool]:
+        key = self._pyglet.window.key
+        return bool(bits & key.MOD_SHIFT), bool(bits & (key.MOD_CTRL | key.MOD_COMMAND))

@@ -1,0 +1,212 @@
+"""What a person has changed and not yet saved, with undo and redo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tussock.errors import TussockError
+from tussock.formats.files import Watch, read_text
+from tussock.formats.toml_file import TomlFile
+from tussock.scene.scene import Scene
+from tussock.stage.production import Production
+from tussock.window.merging import merged_text
+
+MAX_UNDO_STEPS = 1000
+
+
+class Step(NamedTuple):
+    subject: str | Path  # a setting's name, or the file of a draft
+    before: Any  # as written in a scene file, with None for the default; for a draft, the whole text
+    after: Any
+    label: str
+
+
+@dataclass
+class History:
+    done: list[Step] = field(default_factory=list)
+    undone: list[Step] = field(default_factory=list)
+    touched: set[str] = field(default_factory=set)  # the settings that have been edited by hand
+
+
+class Document:
+    """Settings are edited in the running Stage. Other files, such as rigs, are edited as drafts."""
+
+    def __init__(self, production: Production) -> None:
+        self.production = production
+        self.history = History()
+        self.version = 0  # grows with every change
+        self.originals: dict[Path, str] = {}  # the text on disk that each draft started from
+        self.conflicts: set[Path] = set()  # drafts whose file has changed in the same place
+        self._watch = Watch()
+        self._in_gesture = False
+        self._unsettled = False
+
+    @property
+    def scene(self) -> Scene:
+        return self.production.playback.scene
+
+    @property
+    def drafts(self) -> dict[Path, str]:
+        return self.production.drafts
+
+    @property
+    def is_dirty(self) -> bool:
+        return bool(self.drafts or self.edited())
+
+    def edited(self) -> list[str]:
+        """The settings that have been changed by hand, and now differ from the file's."""
+        return [name for name in self.history.touched if self.is_changed(name)]
+
+    def is_changed(self, name: str) -> bool:
+        return bool(self.value(name) != self.saved_value(name))
+
+    def value(self, name: str) -> Any:
+        """A setting as a file would have it, or None if it is left at its default."""
+        owner, *keys = name.split(".")
+        tables = self.scene.tables
+        return _within(tables[owner], keys) if owner in tables else _within(tables[""], [owner, *keys])
+
+    def saved_value(self, name: str) -> Any:
+        return _written(self.scene.file, name)
+
+    def values(self) -> dict[str, object]:
+        """Every setting that has been laid over the file, by any means."""
+        return self.production.settings | self.production.playback.edited_values()
+
+    def set(self, name: str, value: object) -> None:
+        """An edit that can be undone. Until `end_gesture`, further ones of the same setting join it."""
+        before = self.value(name)
+        if before is None and any(key.isdecimal() for key in name.split(".")):
+            before = self.scene.setting(name).value  # None would take the item out of its list
+        self.look(name, value)
+        self.history.touched.add(name)
+        self._record(Step(name, before, value, name))
+
+    def look(self, name: str, value: object) -> None:
+        """An edit that is only a way of looking, such as a camera move: not undone, and not missed."""
+        self.production.edit(name, value)
+        self.version += 1
+        self._unsettled = True
+
+    def text(self, path: Path) -> str:
+        return self.drafts[path] if path in self.drafts else read_text(path)
+
+    def draft(self, path: Path, text: str, label: str) -> None:
+        """Stand a text in for a file. One that the scene refuses changes nothing."""
+        before = self.text(path)
+        if text != before:
+            self._take_draft(path, text)
+            self._record(Step(path, before, text, label))
+
+    def end_gesture(self) -> None:
+        self._in_gesture = False
+
+    def undo(self) -> str | None:
+        """Returns what was undone, if anything was."""
+        return self._replay(self.history.done, self.history.undone, "before")
+
+    def redo(self) -> str | None:
+        return self._replay(self.history.undone, self.history.done, "after")
+
+    def settle(self) -> None:
+        """Have the edits so far hold from the start. A replay's own edits stay where they are."""
+        if self._unsettled:
+            self.production.settle()
+            self._unsettled = False
+
+    def follow_files(self) -> None:
+        """Bring an editor's changes into the drafts, which would otherwise hide them."""
+        if not self._watch.changed():
+            return
+        self._watch = Watch()
+        for path, original in list(self.originals.items()):
+            self._watch.add(path)
+            try:
+                theirs = read_text(path)
+            except TussockError:
+                continue  # half-written, or on its way through a rename
+            if theirs == original:
+                self.conflicts.discard(path)
+                continue
+            merged = merged_text(original, self.drafts.get(path, original), theirs)
+            if merged is None:
+                self.conflicts.add(path)
+                continue
+            self.conflicts.discard(path)
+            self.originals[path] = theirs
+            self._put_draft(path, merged)
+            # Undo restores whole texts, and so would take the editor's change away too.
+            for steps in (self.history.done, self.history.undone):
+                steps[:] = [step for step in steps if step.subject != path]
+
+    def adopt(self, other: "Document") -> None:
+        """Carry on from an earlier opening of the same scene."""
+        self.history, self.originals = other.history, other.originals
+        self.drafts.update(other.drafts)
+        for path in self.originals:
+            self._watch.stamps[path] = None  # look again
+
+    def mark_saved(self, path: Path, text: str) -> None:
+        self.originals[path] = text
+        self.conflicts.discard(path)
+        self._put_draft(path, text)
+
+    def _record(self, step: Step) -> None:
+        done = self.history.done
+        if self._in_gesture and done and (done[-1].subject, done[-1].label) == (step.subject, step.label):
+            step = step._replace(before=done.pop().before)
+        done.append(step)
+        del done[:-MAX_UNDO_STEPS]
+        self.history.undone.clear()
+        self._in_gesture = True
+
+    def _replay(self, source: list[Step], sink: list[Step], side: str) -> str | None:
+        self.end_gesture()
+        if not source:
+            return None
+        step = source.pop()  # one that no longer applies is dropped, with its error
+        if isinstance(step.subject, Path):
+            self._take_draft(step.subject, getattr(step, side))
+        else:
+            self.look(step.subject, getattr(step, side))
+        sink.append(step)
+        return step.label
+
+    def _take_draft(self, path: Path, text: str) -> None:
+        if path not in self.originals:
+            self._watch.add(path)
+            self.originals[path] = read_text(path)
+        before = self.drafts.get(path, self.originals[path])
+        known = set(map(str, self.production.reload()))
+        self._put_draft(path, text)
+        refusals = [error for error in self.production.reload() if str(error) not in known]
+        if refusals:
+            self._put_draft(path, before)
+            self.production.reload()
+            raise TussockError(refusals[0].cause)
+
+    def _put_draft(self, path: Path, text: str) -> None:
+        self.drafts[path] = text
+        if text == self.originals[path]:
+            del self.drafts[path]
+        self.version += 1
+
+
+def _written(file: TomlFile, name: str) -> Any:
+    owner, *keys = name.split(".")
+    for table in file.data["layer"]:
+        if table.get("name", table["kind"]) == owner:
+            return _within(table, keys)
+    return _within(file.data, [owner, *keys])
+
+
+def _within(holder: Any, keys: list[str]) -> Any:
+    for key in keys:
+        if isinstance(holder, Mapping):
+            holder = holder.get(key)
+        elif isinstance(holder, list | tuple) and key.isdecimal() and int(key) < len(holder):
+            holder = holder[int(key)]
+        else:
+            return None
+    return holder

@@ -1,0 +1,136 @@
+"""What is written over the scene. A card is painted when its words change, and is then one small quad."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+from PIL import Image
+
+from tussock.errors import TussockError
+from tussock.formats.files import read_text
+from tussock.gpu.resources import Resources
+from tussock.window import theme
+from tussock.window.canvas import Box, Canvas
+from tussock.window.cards import Fault, KeyGroup, KeyHint, Painter
+
+_MARGIN = 16
+_SMALLEST = (240, 120)  # a window under this has no room for words
+_TITLE_SECONDS = 5.0
+_NOTICE_SECONDS, _SECONDS_A_LETTER = 1.5, 0.05
+_MOST_NOTICES, _MOST_FAULTS = 3, 3
+
+
+class Notice(NamedTuple):
+    text: str
+    color: theme.Rgba
+    topic: str
+    until: float
+
+
+class _Card(NamedTuple):
+    words: object
+    texture: moderngl.Texture
+    owner: Resources
+
+
+class Hud:
+    def __init__(self, canvas: Canvas) -> None:
+        self.shown = True
+        self.all_keys = False
+        self.notices: list[Notice] = []
+        self._canvas = canvas
+        self._cards: dict[str, _Card] = {}
+        self._title: tuple[str, str] | None = None
+        self._title_until = 0.0
+        self._faults: tuple[Fault, ...] = ()
+        self._errors: Sequence[TussockError] = ()
+
+    def announce(self, name: str, about: str) -> None:
+        self._title, self._title_until = (name, about), time.monotonic() + _TITLE_SECONDS
+
+    def say(self, text: str, *, topic: str = "", bad: bool = False) -> None:
+        """Show a notice for a while. It replaces the last one on the same topic."""
+        until = time.monotonic() + _NOTICE_SECONDS + _SECONDS_A_LETTER * len(text)
+        others = [notice for notice in self.notices if notice.topic != (topic or text)]
+        notice = Notice(text, theme.ALARM if bad else theme.MOSS, topic or text, until)
+        self.notices = [*others, notice][-_MOST_NOTICES:]
+
+    def show_errors(self, errors: Sequence[TussockError]) -> None:
+        self._errors = errors
+        self._faults = tuple(_fault(error, index == 0) for index, error in enumerate(errors[:_MOST_FAULTS]))
+
+    def expire(self) -> bool:
+        """Drop what has been up long enough. Returns whether there was any."""
+        now, before = time.monotonic(), (self._title, len(self.notices))
+        self.notices = [notice for notice in self.notices if notice.until > now]
+        self._title = self._title if self._title_until > now else None
+        return before != (self._title, len(self.notices))
+
+    def draw(self, area: Box, status: str, hints: Sequence[KeyHint], groups: Sequence[KeyGroup]) -> None:
+        scale = self._canvas.screen.scale
+        if area.width < _SMALLEST[0] * scale or area.height < _SMALLEST[1] * scale:
+            return
+        margin, gap, room = round(_MARGIN * scale), round(6 * scale), area.width / scale - 2 * _MARGIN
+        left, right = area.left + margin, area.left + area.width - margin
+        top, bottom = area.top + margin, area.top + area.height - margin
+        show = self._canvas.overlay
+        if self._faults:
+            more = len(self._errors) - len(self._faults)
+            show(self._card("faults", Painter.faults, self._faults, more, room), left, top)
+        elif self._title and self.shown:
+            show(self._card("title", Painter.title, *self._title, room), left, top)
+        if status and self.shown and not self._faults:
+            card = self._card("status", Painter.notice, status, theme.STRAW, room)
+            show(card, right - card.width, top)
+        if self.all_keys and self.shown:
+            card = self._card("keys", Painter.key_list, groups, room)
+            show(card, area.left + (area.width - card.width) // 2, max(0, (top + bottom - card.height) // 2))
+        elif hints and self.shown:
+            card = self._card("strip", Painter.strip, hints, room)
+            show(card, left, bottom - card.height)
+            bottom -= card.height + gap
+        for index, notice in enumerate(reversed(self.notices)):
+            card = self._card(f"notice {index}", Painter.notice, notice.text, notice.color, room)
+            show(card, left, bottom - card.height)
+            bottom -= card.height + gap
+
+    def release(self) -> None:
+        while self._cards:
+            self._cards.popitem()[1].owner.release()
+
+    def _card(self, slot: str, paint: Callable[..., Image.Image], *words: Any) -> moderngl.Texture:
+        scale = self._canvas.screen.scale
+        card = self._cards.get(slot)
+        if card is None or card.words != (words, scale):
+            if card:
+                card.owner.release()
+            image = paint(Painter(scale), *words).convert("RGBa")  # premultiplied
+            owner = Resources(self._canvas.device)
+            texture = owner.texture(np.asarray(image)[::-1], smooth=False)
+            card = self._cards[slot] = _Card((words, scale), texture, owner)
+        return card.texture
+
+
+def short_path(path: str | os.PathLike[str]) -> str:
+    """A path as the person would type it from here."""
+    path = Path(os.path.abspath(path))
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _fault(error: TussockError, with_excerpt: bool) -> Fault:
+    if error.file is None:
+        return Fault("", error.cause, (), 0)
+    line, lines = error.line or 0, []
+    if line and with_excerpt:
+        try:
+            lines = read_text(error.file).expandtabs(4).split("\n")
+        except TussockError:
+            lines = []
+    excerpt = tuple(
+        (number, lines[number - 1]) for number in (line - 1, line, line + 1) if 0 < number <= len(lines)
+    )
+    return Fault(short_path(error.file) + (f":{line}" if line else ""), error.cause, excerpt, line)

@@ -1,0 +1,75 @@
+"""The targets that the window can switch between, and the unsaved work left in each."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tussock.errors import TussockError
+from tussock.formats.files import PathLike
+from tussock.gpu.context import Context
+from tussock.stage.stage import Stage
+from tussock.stage.targets import built_in_scenes, open_scene, target_path
+from tussock.window.document import Document
+from tussock.window.player import Player
+from tussock.window.saving import keep_unsaved
+from tussock.window.show import Show
+
+log = logging.getLogger(__name__)
+
+_FOR_EVERY_SCENE = ("seed", "palette", "shaders")
+
+
+class Library:
+    """`arguments` are the Stage's. Settings and a replay belong to the first target alone."""
+
+    def __init__(
+        self, context: Context, player: Player, first: PathLike, arguments: Mapping[str, Any]
+    ) -> None:
+        self.paths = list(built_in_scenes().values())
+        self._context, self._player = context, player
+        self._first, self._arguments = target_path(first), arguments
+        self._left: dict[Path, Document] = {}
+
+    def open(self, target: PathLike, *, as_saved: bool = False) -> Show:
+        """`as_saved` leaves out the command line's values, which a file that was just saved has in it."""
+        path = target_path(target)
+        shared = ("shaders",) if as_saved else _FOR_EVERY_SCENE
+        arguments = {
+            key: value for key, value in self._arguments.items() if path == self._first or key in shared
+        }
+        left = self._left.get(path)
+        if left:
+            arguments = {"shaders": arguments.get("shaders"), "settings": _still_valid(left)}
+        show = Show(Stage(path, **arguments, _context=self._context), self._player)
+        if left:
+            show.document.adopt(self._left.pop(path))
+        if path not in self.paths:
+            self.paths.append(path)
+        return show
+
+    def close(self, show: Show, *, saved: bool = False) -> None:
+        if show.document.is_dirty and not saved:
+            self._left[show.path] = show.document
+        show.stage.close()
+
+    def keep_unsaved(self) -> None:
+        while self._left:
+            path, document = self._left.popitem()
+            try:
+                log.warning(f"Unsaved changes to {path.name} are kept in {keep_unsaved(document)}")
+            except TussockError as error:
+                values = "".join(f"\n  {name} = {value}" for name, value in document.values().items())
+                drafts = "".join(f"\n--- {file}\n{text}" for file, text in document.drafts.items())
+                log.error(f"{error}\nThe unsaved changes to {path.name} were:{values}{drafts}")
+
+
+def _still_valid(left: Document) -> dict[str, object]:
+    """The file may have been edited since, and may have lost a layer."""
+    scene, values = open_scene(left.production.brief.path), {}
+    for name, value in left.values().items():
+        try:
+            scene, values[name] = scene.with_values({name: value}), value
+        except TussockError as error:
+            log.warning(f"{name} = {value} no longer applies: {error.cause}")
+    return values

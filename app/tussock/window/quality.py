@@ -1,0 +1,63 @@
+"""Trading detail for frame rate, on a renderer that is too slow for both."""
+
+import statistics
+from typing import NamedTuple
+
+
+class Detail(NamedTuple):
+    quality: float  # what layers are told
+    resolution: float  # the share of the window's width and height that is rendered
+
+
+FULL = Detail(1.0, 1.0)
+# Each rung is meant to cost about three quarters of the one above.
+LADDER = (
+    FULL,
+    Detail(0.7, 1.0),
+    Detail(0.5, 1.0),
+    Detail(0.35, 1.0),
+    Detail(0.25, 1.0),
+    Detail(0.25, 0.8),
+    Detail(0.18, 0.67),
+    Detail(0.12, 0.58),
+    Detail(0.08, 0.5),
+    Detail(0.05, 0.4),
+)
+SLOW = 1 / 20  # s a frame
+_FAST = 0.62 * SLOW  # far enough below that the rung above is not slow in turn
+_FIRST_RUNG_IN_3D = 4  # a million blades take seconds a frame in software, so do not start there
+_SAMPLE_SECONDS, _SAMPLE_FRAMES = 0.4, 3
+_PATIENCE = 4  # samples before the first try at climbing back
+
+
+class Governor:
+    """Watches frame times and picks a rung. With a `fixed` quality it stays there, at full resolution."""
+
+    def __init__(self, fixed: float | None = None) -> None:
+        self.fixed = fixed
+        self.restart(flat=True)
+
+    @property
+    def detail(self) -> Detail:
+        return LADDER[self._rung] if self.fixed is None else Detail(self.fixed, 1.0)
+
+    def restart(self, *, flat: bool) -> None:
+        """A new scene has a new cost."""
+        self._rung = 0 if flat else _FIRST_RUNG_IN_3D
+        self._times: list[float] = []
+        self._patience = self._fast_samples = 0
+
+    def record(self, seconds: float) -> None:
+        self._times.append(seconds)
+        if len(self._times) < _SAMPLE_FRAMES or sum(self._times) < _SAMPLE_SECONDS:
+            return
+        typical = statistics.median(self._times)  # one compilation is no reason to change
+        self._times.clear()
+        self._fast_samples = self._fast_samples + 1 if typical < _FAST else 0
+        if typical > SLOW:
+            self._rung = min(self._rung + (2 if typical > 2 * SLOW else 1), len(LADDER) - 1)
+            # Each fall makes the next climb wait longer, so that the picture never pumps.
+            self._patience = min(max(_PATIENCE, 2 * self._patience), 16 * _PATIENCE)
+        elif self._fast_samples > self._patience:
+            self._rung = max(self._rung - 1, 0)
+            self._fast_samples = self._patience

@@ -1,0 +1,192 @@
+"""Writing a tuned scene and its drafts: in place where that is safe, and otherwise to new files."""
+
+import itertools
+import os
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tussock.errors import TussockError
+from tussock.formats.files import read_bytes, read_text
+from tussock.formats.settings import resolve_file
+from tussock.formats.toml_file import FORMAT
+from tussock.formats.writing import write_file
+from tussock.paths import ASSETS, is_built_in
+from tussock.scene.scene import Scene
+from tussock.window.document import Document
+
+
+class Saved(NamedTuple):
+    written: list[Path]
+    scene: Path | None = None  # a new scene file, which the window should carry on in
+    caution: str = ""
+
+
+def save(document: Document, chosen: Path | None = None) -> Saved:
+    """Save to the scene's own file, or to a new one: `chosen`, or one named after what was opened."""
+    document.follow_files()
+    document.production.reload()  # whatever an editor has saved meanwhile is kept
+    scene, opened = document.scene, document.production.brief.path
+    own = scene.file.path
+    if chosen and chosen != own:
+        _check_new(chosen)
+    is_own = own == opened and not is_built_in(own)
+    path = chosen or (own if is_own else suggested_path(document))
+    caution = ""
+    if path == own and not _reads(own, scene.file.text):
+        caution = f"{own.name} has been changed into something that does not load, so it was left alone"
+        path = unused(own.with_suffix(".mine.toml"))
+
+    written, moved = [], {}
+    for file, text in list(document.drafts.items()):
+        if is_built_in(file):
+            moved[file] = unused(path.parent / file.name, path)
+        elif file in document.conflicts:
+            caution = f"{file.name} was changed in the same place meanwhile, so it was left alone"
+            moved[file] = unused(file.with_suffix(".mine.toml"))
+        written.append(moved.get(file, file))
+        _write_like(file, written[-1], _draft_text(text, file, written[-1]))
+        if file not in moved:
+            document.mark_saved(file, text)
+    # Someone who opened a rig and changed only the rig wants no scene file.
+    if is_own or chosen or moved or not written or document.edited():
+        text = scene_text(scene, path.parent, moved)
+        if path != own or text != scene.file.text or not written:
+            _write_like(own, path, text)
+            written.append(path)
+    document.production.reload()
+    return Saved(written, path if path in written and path != own else None, caution)
+
+
+def keep_unsaved(document: Document) -> Path:
+    """Write the work aside, as a scene that opens as it was left. No existing file is touched."""
+    scene, opened = document.scene, document.production.brief.path
+    stem = opened.name.partition(".")[0]
+    places = [_state_folder() / "unsaved" / f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}" / f"{stem}.toml"]
+    if not is_built_in(opened):
+        places.insert(0, opened.with_name(f"{stem}.unsaved.toml"))
+    failures = []
+    for path in map(unused, [*places, Path.cwd() / f"{stem}.unsaved.toml"]):
+        try:
+            moved = {}
+            for file, text in document.drafts.items():
+                name = f"{file.stem}.unsaved-rig.toml"
+                moved[file] = unused((path if is_built_in(file) or failures else file).with_name(name))
+                write_file(moved[file], _draft_text(text, file, moved[file]))
+            write_file(path, scene_text(scene, path.parent, moved))
+            return path
+        except TussockError as error:
+            failures.append(error)
+    raise failures[0]
+
+
+def suggested_path(document: Document) -> Path:
+    """A new scene file: beside an opened mesh, sprite, rig or export, and otherwise in the current folder."""
+    opened = document.production.brief.path
+    stem = opened.name.partition(".")[0]
+    folder = Path.cwd() if is_built_in(opened) or not os.access(opened.parent, os.W_OK) else opened.parent
+    return unused(folder / (f"{stem}.toml" if opened == document.scene.file.path else f"{stem}-scene.toml"))
+
+
+def scene_text(scene: Scene, folder: Path, moved: Mapping[Path, Path]) -> str:
+    """The scene's file with its present values, and with the files it names as seen from `folder`."""
+    from tussock.window.toml_update import updated_text
+
+    rest = dict(scene.tables[""])
+    if "debug" in rest.get("render", {}) and "debug" not in scene.file.data.get("render", {}):
+        rest["render"] = {key: value for key, value in rest["render"].items() if key != "debug"}
+    layers = [
+        {key: value for key, value in scene.tables[name].items() if key != "name" or key in written}
+        for name, written in zip(scene.layers, scene.file.data["layer"], strict=True)
+    ]
+    data = {"format": FORMAT, **_without_empty(rest, scene.file.data), "layer": layers}
+    return updated_text(scene.file.text, _as_written(data, scene.file.path.parent, folder, moved))
+
+
+def unused(path: Path, *taken: Path) -> Path:
+    """`path`, or failing that the first of `name-2.toml`, `name-3.toml`... that is free."""
+    stem, dot, endings = path.name.partition(".")
+    numbered = (path.with_name(f"{stem}-{number}{dot}{endings}") for number in itertools.count(2))
+    return next(p for p in itertools.chain([path], numbered) if not os.path.lexists(p) and p not in taken)
+
+
+def _check_new(path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        raise TussockError("a scene's name must end in .toml", path)
+    if os.path.lexists(path):
+        raise TussockError("there is already a file of this name", path)
+
+
+def _reads(path: Path, text: str) -> bool:
+    try:
+        return read_text(path) == text
+    except TussockError:
+        return not path.exists()
+
+
+def _write_like(model: Path, path: Path, text: str) -> None:
+    """Write with the line endings that `model` has."""
+    if is_built_in(path):
+        raise TussockError("this is part of Tussock's installation; save somewhere else", path)
+    windows = model.is_file() and model.stat().st_size and b"\r" in read_bytes(model)
+    write_file(path, text.replace("\n", "\r\n") if windows else text)
+
+
+def _draft_text(text: str, old: Path, new: Path) -> str:
+    import tomllib
+
+    from tussock.window.toml_update import updated_text
+
+    if old.parent == new.parent:
+        return text
+    return updated_text(text, _as_written(tomllib.loads(text), old.parent, new.parent, {}))
+
+
+def _without_empty(table: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
+    """An edit that was undone leaves an empty table behind."""
+    inner = {
+        key: _without_empty(value, written.get(key, {})) if isinstance(value, dict) else value
+        for key, value in table.items()
+    }
+    return {key: value for key, value in inner.items() if value != {} or key in written}
+
+
+def _as_written(value: Any, old: Path, new: Path, moved: Mapping[Path, Path]) -> Any:
+    """Plain TOML values. A file's name is changed only if it would no longer find that file from `new`."""
+    if isinstance(value, Mapping):
+        return {key: _as_written(item, old, new, moved) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_as_written(item, old, new, moved) for item in value]
+    if isinstance(value, Path):
+        return _file_name(moved.get(value, value), new)
+    file = _file_named(value, old)
+    if file and moved.get(file, file) != _file_named(value, new):
+        return _file_name(moved.get(file, file), new)
+    return value
+
+
+def _file_named(value: object, folder: Path) -> Path | None:
+    try:
+        file = resolve_file(value, folder) if isinstance(value, str) and Path(value).suffix else None
+    except TussockError:
+        return None
+    return file if file and os.path.isfile(file) else None
+
+
+def _file_name(file: Path, folder: Path) -> str:
+    if file.parent == ASSETS / "palettes":
+        return file.stem
+    if file.is_relative_to(ASSETS):
+        return file.relative_to(ASSETS).as_posix()
+    try:
+        return Path(os.path.relpath(os.path.realpath(file), os.path.realpath(folder))).as_posix()
+    except ValueError:  # on another drive
+        return file.as_posix()
+
+
+def _state_folder() -> Path:
+    usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Application Support"}
+    home = os.environ.get("XDG_STATE_HOME") or usual.get(sys.platform, "~/.local/state")
+    return Path(os.path.expanduser(home)) / "tussock"

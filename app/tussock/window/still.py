@@ -1,0 +1,65 @@
+"""With no display: one picture of the target, or of every built-in scene."""
+
+import logging
+import math
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from tussock.errors import TussockError
+from tussock.formats.image import encode_png
+from tussock.formats.writing import write_file
+from tussock.stage.stage import DEFAULT_SIZE, Stage, production_of
+from tussock.stage.targets import built_in_scenes, target_path
+from tussock.window import theme
+from tussock.window.cards import Painter
+from tussock.window.saving import unused
+
+log = logging.getLogger(__name__)
+
+STILL_TIME = 2.0  # s: by then everything is moving
+_TILE_SIZE = (640, 360)
+_GAP = 12
+
+
+def write_still(target: str | None, arguments: Mapping[str, Any]) -> Path:
+    """Returns where it went: the current folder if that can be written, and never over another file."""
+    picture = _every_scene(arguments) if target is None else _frame(target, arguments)[0]
+    name = "tussock.png" if target is None else f"tussock-{target_path(target).name.partition('.')[0]}.png"
+    png = encode_png(np.asarray(picture))
+    try:
+        write_file(path := unused(Path.cwd() / name), png)
+    except TussockError:
+        write_file(path := Path(tempfile.mkdtemp(prefix="tussock-")) / name, png)
+    return path
+
+
+def _frame(target: str, arguments: Mapping[str, Any]) -> tuple[Image.Image, str]:
+    with Stage(target, **{"size": DEFAULT_SIZE, **arguments}) as stage:
+        stage.seek(STILL_TIME)
+        return Image.fromarray(stage.frame()), production_of(stage).playback.scene.settings.about
+
+
+def _every_scene(arguments: Mapping[str, Any]) -> Image.Image:
+    names = list(built_in_scenes())
+    size = arguments.get("size", _TILE_SIZE)
+    columns = min(3, len(names))
+    across, down = size[0] + _GAP, size[1] + _GAP
+    sheet = Image.new(
+        "RGBA", (columns * across + _GAP, math.ceil(len(names) / columns) * down + _GAP), theme.INK
+    )
+    for index, name in enumerate(names):
+        log.info(f"Rendering {name} ({index + 1} of {len(names)})")
+        # As in the window, what names a layer or a recording is for the default scene alone.
+        own = {
+            key: value for key, value in arguments.items() if not (index and key in ("settings", "replay"))
+        }
+        tile, about = _frame(name, {**own, "size": size})
+        label = Painter(0.9).title(name, about, max(100, size[0] - 2 * _GAP))
+        tile.alpha_composite(label, (_GAP, _GAP))
+        sheet.paste(tile, (_GAP + index % columns * across, _GAP + index // columns * down))
+    return sheet

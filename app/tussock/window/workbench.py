@@ -1,0 +1,269 @@
+"""The loop: take events, take up changed files, let time pass, and draw only if something changed."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tussock.errors import TussockError
+from tussock.formats.files import PathLike
+from tussock.formats.image import encode_png
+from tussock.formats.writing import write_file
+from tussock.gpu.resources import texture_of
+from tussock.stage.targets import built_in_scenes
+from tussock.window import commands, saving
+from tussock.window.canvas import Box, Canvas
+from tussock.window.controls import Controls
+from tussock.window.events import Event, Screen
+from tussock.window.hud import Hud, short_path
+from tussock.window.library import Library
+from tussock.window.player import Player
+from tussock.window.quality import Detail, Governor
+from tussock.window.show import Show
+
+if TYPE_CHECKING:
+    from tussock.window.panels.panels import Panels
+
+log = logging.getLogger(__name__)
+
+_IDLE_WAIT = 0.1  # s between looks at the files while nothing moves
+# Without a swap that waits for the display, these keep a cheap scene from taking a whole core.
+_SOFTWARE_FRAME, _HARDWARE_FRAME = 1 / 60, 1 / 250
+
+
+class Workbench:
+    def __init__(
+        self, screen: Screen, target: PathLike, arguments: Mapping[str, Any], quality: float | None = None
+    ) -> None:
+        self.screen = screen
+        self.running = True
+        self.frames = 0
+        self.frame_seconds = 0.0  # what a frame costs, smoothed
+        self.governor = Governor(quality or (None if screen.context.is_software else 1.0))
+        self.canvas = Canvas(screen)
+        self.hud = Hud(self.canvas)
+        self.panels: Panels | None = None
+        self.player = Player()
+        self.controls = Controls(self)
+        self.library = Library(screen.context, self.player, target, arguments)
+        self._notes = _Notes(self.hud)
+        self._stale = True
+        self._errors: list[str] = []
+        self._keys_for: object = None
+        logging.getLogger("tussock").addHandler(self._notes)
+        try:
+            self._begin(self.library.open(target))
+        except BaseException:
+            logging.getLogger("tussock").removeHandler(self._notes)
+            raise
+
+    @property
+    def area(self) -> Box:
+        """The part of the window that shows the scene."""
+        return self.panels.free_area() if self.panels else Box(0, 0, *self.screen.size)
+
+    @property
+    def detail(self) -> Detail:
+        detail = self.governor.detail
+        return detail._replace(resolution=1.0) if self.show.paused else detail
+
+    def run(self) -> None:
+        shortest = _SOFTWARE_FRAME if self.screen.context.is_software else _HARDWARE_FRAME
+        last, drew = time.perf_counter(), True
+        while self.running:
+            busy = drew or not (self.show.paused or self.screen.hidden) or self.controls.is_repeating
+            if busy:
+                time.sleep(max(0.0, last + shortest - time.perf_counter()))
+            events = self.screen.events(0.0 if busy else _IDLE_WAIT)
+            now = time.perf_counter()
+            drew = self.update(events, now - last if busy else 0.0)
+            last = now
+
+    def update(self, events: list[Event], seconds: float) -> bool:
+        """One turn of the loop. Returns whether it drew."""
+        for event in events:
+            with self.reporting():
+                self.controls.handle(event)
+        with self.reporting():
+            self.controls.update(seconds)
+        started = time.perf_counter()
+        show = self.show
+        show.reload()
+        self._note_errors()
+        self._stale |= self.hud.expire() | bool(events)
+        if self.screen.hidden or not self.running:
+            return False
+        show.advance(seconds)
+        if self.panels:
+            self._stale |= self.panels.update(seconds, force=self._stale or not show.paused)
+        moved = self._draw_scene()
+        if not (moved or self._stale):
+            return False
+        self._present()
+        if moved and not show.paused:
+            spent = time.perf_counter() - started
+            self.governor.record(spent)
+            self.frame_seconds += (spent - self.frame_seconds) * 0.1
+        return True
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Whatever a key or a panel asks for may be refused, and the window goes on."""
+        try:
+            yield
+        except TussockError as error:
+            log.error(str(error))
+            self._stale = True
+
+    def open(self, target: PathLike, *, saved: bool = False) -> None:
+        """If it does not open, the present scene stays."""
+        old = self.show
+        if old.path == Path(target):
+            return
+        new = self.library.open(target, as_saved=saved)
+        self.library.close(old, saved=saved)
+        self._begin(new)
+
+    def next_scene(self, way: int) -> None:
+        """Scenes that no longer open are passed over."""
+        paths = self.library.paths
+        here = paths.index(self.show.path)
+        for count in range(1, len(paths)):
+            with self.reporting():
+                self.open(paths[(here + way * count) % len(paths)])
+                return
+
+    def open_number(self, index: int) -> None:
+        for path in list(built_in_scenes().values())[index : index + 1]:
+            self.open(path)
+
+    def toggle_panel(self, name: str) -> None:
+        if self.panels is None:
+            try:
+                from tussock.window.panels.panels import Panels
+            except ImportError as error:
+                raise TussockError(f"the panels need imgui-bundle, which does not load: {error}") from None
+            self.panels = Panels(self)
+        self.panels.toggle(name)
+
+    def escape(self) -> None:
+        if self.hud.all_keys:
+            self.hud.all_keys = False
+        elif self.panels and self.panels.open:
+            self.panels.toggle(self.panels.open)
+        else:
+            self.running = False
+
+    def save(self, path: Path | None = None) -> None:
+        old = self.show
+        saved = saving.save(old.document, path)
+        if saved.scene:
+            self.open(saved.scene, saved=True)
+            self.show.paused, self.show.speed, self.show.touring = old.paused, old.speed, old.touring
+            if self.show.playback.is_near(old.playback.time):
+                self.show.seek(old.playback.time)
+        if saved.caution:
+            log.warning(saved.caution)
+        log.info(f"Saved {' and '.join(map(short_path, saved.written))}")
+
+    def screenshot(self) -> None:
+        """The scene alone, at the window's size."""
+        self._write_new(
+            ".png", lambda path: write_file(path, encode_png(self.show.screenshot(self.screen.size)))
+        )
+
+    def save_replay(self) -> None:
+        self._write_new(".replay.toml", self.show.stage.save_replay)
+
+    def close(self) -> None:
+        logging.getLogger("tussock").removeHandler(self._notes)
+        try:
+            self.library.close(self.show)
+        finally:
+            self.library.keep_unsaved()
+        for part in (self.panels, self.hud, self.canvas):
+            if part:
+                part.release()
+
+    def _write_new(self, ending: str, write: Callable[[Path], None]) -> None:
+        path = saving.unused(Path.cwd() / f"{self.show.path.name.partition('.')[0]}{ending}")
+        write(path)
+        log.info(f"Wrote {short_path(path)}")
+
+    def _begin(self, show: Show) -> None:
+        self.show = show
+        settings = show.scene.settings
+        self.first_palette = settings.palette.name
+        self.governor.restart(flat=settings.camera.kind == "flat")
+        self.player.let_go()
+        if show.playable:
+            self.player.pads.look()
+        is_scene = show.path == show.scene.file.path
+        self.name = show.path.stem if show.path in built_in_scenes().values() else show.path.name
+        self.hud.announce(self.name, settings.about if is_scene else "")
+
+    def _note_errors(self) -> None:
+        errors = self.show.errors
+        texts = list(map(str, errors))
+        if texts != self._errors:
+            for text in texts or ["Reloaded: no errors now"]:
+                log.log(logging.ERROR if texts else logging.INFO, text, extra={"on_screen": not texts})
+            self.hud.show_errors(errors)
+            self._errors, self._stale = texts, True
+
+    def _draw_scene(self) -> bool:
+        size, detail = self.area[2:], self.detail
+        if not self.show.needs_drawing(size, detail):
+            return False
+        self.show.draw(size, detail)
+        return True
+
+    def _present(self) -> None:
+        show, area = self.show, self.area
+        self.canvas.begin(clear=show.picture is None)
+        if show.picture:
+            settings = show.scene.settings
+            self.canvas.cover(texture_of(show.picture), area, smooth=not settings.render.width)
+        if self._keys_for != (keys_for := (*show.layers.values(), show.scene.settings.camera.kind)):
+            self._keys_for, self._hints, self._groups = (
+                keys_for,
+                commands.hints(show),
+                commands.key_groups(show),
+            )
+        if self.panels:
+            self.panels.draw_under_hud()
+        editing = bool(self.panels and self.panels.open)
+        hints = self.panels.hints() if self.panels and editing else self._hints
+        self.hud.draw(area, "" if editing else self._status(), hints, self._groups)
+        if self.panels:
+            self.panels.draw()
+        self.screen.swap()
+        marks = "*" * show.document.is_dirty + " (paused)" * show.paused + " (error)" * bool(self._errors)
+        self.screen.set_title(f"{self.name}{marks} - Tussock")
+        self._stale = False
+        self.frames += 1
+
+    def _status(self) -> str:
+        show = self.show
+        parts = [f"Paused at {show.playback.time:.2f} s"] if show.paused else []
+        if show.speed != 1:
+            parts.append(f"{show.speed:g}× speed")
+        if show.replaying and not show.paused:
+            parts.append("Replay: a click or a move takes over")
+        elif show.touring and not show.paused:
+            parts.append("Tour: press a key to play")
+        return "  ·  ".join(parts)
+
+
+class _Notes(logging.Handler):
+    """What the package tells the terminal, the window shows too."""
+
+    def __init__(self, hud: Hud) -> None:
+        super().__init__(logging.INFO)
+        self._hud = hud
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if getattr(record, "on_screen", True):
+            self._hud.say(record.getMessage(), bad=record.levelno >= logging.WARNING)

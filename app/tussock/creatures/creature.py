@@ -1,0 +1,230 @@
+"""A living rig: copies of one rig file that travel, follow, reach and feel the wind."""
+
+import cmath
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.creatures.anatomy import Anatomy, Hold
+from tussock.creatures.chains import refusal
+from tussock.creatures.placement import Placement
+from tussock.creatures.rig_file import RigFile, Route
+from tussock.creatures.steering import CHASED, HOLD, LAST, steer
+from tussock.formats.files import PathLike
+from tussock.formats.toml_file import SettingError, TomlFile, load_toml, validate
+from tussock.motion.bezier import BezierPath
+from tussock.motion.clock import Clock
+from tussock.motion.rig_batch import RigBatch
+from tussock.motion.rig_layout import Floats
+
+Points = Mapping[str, tuple[float, float]]
+
+_ABSENT = (math.nan, math.nan)
+_WARM_UP_TICKS, _WARM_UP_DT = 45, 1 / 30
+
+
+class Creature:
+    """`Creature("worm.toml", scale=2)`, or a rig file's tables as a dict. The keywords are a `Placement`'s.
+
+    It starts at the clock's time as if it had been alive for a while, and takes its frequencies from there.
+    """
+
+    def __init__(
+        self, rig: PathLike | Mapping[str, Any] | Placement, clock: Clock | None = None, **placement: Any
+    ) -> None:
+        if not isinstance(rig, Placement):
+            rig = validate(
+                Placement, {"rig" if isinstance(rig, Mapping) else "file": rig, **placement}, Path()
+            )
+        self.placement = place = rig
+        if (place.file is None) == (place.rig is None):
+            raise refusal('a creature needs either "file", a rig file, or a "rig" table')
+        self.clock = clock = clock or Clock()
+        self.time = clock.time
+        self._source: TomlFile | None = load_toml(place.file) if place.file else None
+        file = self._source.read(RigFile) if self._source else place.rig
+        assert file is not None
+        self.transform = cmath.rect(place.scale, math.radians(place.angle))  # file to world, about `at`
+        self._scatter(np.random.default_rng(place.seed))
+
+        self.path: BezierPath | None = None
+        self._speed = self._start = 0.0
+        # A file's own path gives way when a scene tells the creature what to follow.
+        if route := place.path or (None if place.follow else file.path):
+            self._lay_path(route, in_world=place.path is not None)
+        cadence = self._cadence(file)
+        with self.blaming():
+            travels = bool(route or place.follow)
+            self.anatomy = anatomy = Anatomy(file, place.seed, travels, place.wave, clock.fit, cadence)
+        self.batch = RigBatch(anatomy.rig, len(self.scales), file.iterations)
+        self.batch.stagger(self.phases)
+        self.feels_wind = bool(anatomy.rig.table["wind"].any())
+
+        self.wanted: list[str] = []  # the names of the points that it looks for
+        self._holds = np.array([self._hold_row(hold) for hold in anatomy.holds], HOLD)
+        homes = np.outer(self._turns * self.scales, [hold.home or 0 for hold in anatomy.holds])
+        self._homes = _pairs(self._origins[:, None] + homes)
+        self._chases = np.zeros((*homes.shape, CHASED + 1))
+        self._points = np.zeros((len(self.wanted), 2))
+        self.batch.cadence = 0.0 if self.wanted else cadence
+        self._warm_up()
+
+    def tick(self, dt: float, points: Points | None = None, time: float | None = None) -> None:
+        """Advance by `dt` seconds, to `time` if that is given. `points` are places by name."""
+        self.time = self.time + dt if time is None else time
+        if self.path:
+            distances = self._distances(self.time)
+            if not self.path.closed:
+                distances %= self.path.length
+                if (wrapped := distances < self._speed * dt).any():
+                    self._put_at_start(self.time, wrapped)
+            self._homes[:, 0] = self.path.at(distances) + self._offsets
+        for row, name in enumerate(self.wanted):
+            self._points[row] = points.get(name, _ABSENT) if points else _ABSENT
+        batch = self.batch
+        if dt > 0:
+            steer(
+                self._holds,
+                self._chases,
+                self._homes,
+                self._points,
+                batch.body,
+                batch.goals,
+                batch.own,
+                float(dt),
+            )
+        batch.tick(dt, self.time)
+
+    def joints(self, blend: float = 1.0) -> Floats:
+        """(copies, nodes, 2), at `blend` of the way from the tick before to the last."""
+        return self.batch.joints(blend)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        return {**self.batch.state(), "chases": self._chases, "homes": self._homes}
+
+    def extent(self) -> NDArray[np.float64]:
+        """Two corners of a box that holds it, unless it is led away."""
+        anatomy, scale = self.anatomy, self.scales.max()
+        margin = scale * anatomy.widths.max()
+        if self.path:
+            places = self.path.at(np.linspace(0, self.path.length, 256))
+            margin += scale * np.abs(anatomy.rig.rest_pose.imag).max() + np.abs(self._offsets).max()
+        else:
+            roots = self._origins + self._turns * self.scales * anatomy.origin
+            rest = np.outer(self._turns * self.scales * anatomy.heading, anatomy.rig.rest_pose)
+            places = np.vstack([_pairs(roots[:, None] + rest).reshape(-1, 2), self._homes.reshape(-1, 2)])
+            loose = any(chain.flesh.gravity for chain in anatomy.chains) or anatomy.rig.swivel
+            margin += scale * anatomy.distances.max() * (0.9 if loose else 0.15)
+        return np.array([places.min(axis=0) - margin, places.max(axis=0) + margin])
+
+    @contextmanager
+    def blaming(self) -> Iterator[None]:
+        """Give errors in the rig the file and line that they come from."""
+        try:
+            yield
+        except SettingError as error:
+            if self._source:
+                raise self._source.error(error.cause, *error.key_path) from None
+            raise refusal(error.cause, "rig", *error.key_path) from None
+
+    def _scatter(self, rng: np.random.Generator) -> None:
+        """Each copy's origin, turn, scale and phase. Places and turns are complex numbers."""
+        place = self.placement
+        listed = [(*copy, *(0.0, 1.0)[len(copy) - 2 :]) for copy in place.copies]
+        x, y, angles, scales = np.array(listed or [(0.0, 0.0, 0.0, 1.0)] * place.count).T
+        if not 1e-4 <= scales.min() <= scales.max() <= 1e4:
+            raise refusal("a copy's scale must be from 0.0001 to 10000", "copies")
+        radius, bearing, size, self.phases = rng.random((4, len(x)))
+        self.phases[0] = size[0] = 0.0
+        fanned = place.fan * ((np.arange(len(x)) + 0.5) / len(x) - 0.5)
+        offsets = x + 1j * y + place.scatter * np.sqrt(radius) * np.exp(2j * np.pi * bearing)
+        self._offsets, self._origins = _pairs(offsets), complex(*place.at) + offsets
+        self._turns = np.exp(1j * np.radians(place.angle + angles + fanned))
+        self.scales = place.scale * scales * (1 - place.variety * size)
+
+    def _lay_path(self, route: Route, in_world: bool) -> None:
+        path, speed = route.curve(), route.speed
+        if not in_world:
+            points = complex(*self.placement.at) + self.transform * (path.points @ (1, 1j))
+            handles = self.transform * (path.handles @ (1, 1j))
+            path = BezierPath(_pairs(points), _pairs(handles).tolist(), route.closed)
+            speed *= self.placement.scale
+        self.path, self._speed = path, self.clock.fit(speed / path.length) * path.length
+        count, spacing = len(self.scales), self.placement.spacing
+        self._start = route.start * path.length
+        self._behind = np.arange(count) * (path.length / count if spacing is None else spacing)
+
+    def _distances(self, time: float) -> NDArray[np.float64]:
+        return self._start + self._speed * time - self._behind
+
+    def _cadence(self, file: RigFile) -> float:
+        """Strides a second that carry each foot from its threshold ahead to its threshold behind."""
+        steps = [entry.step for entry in file.nodes if entry.step]
+        if not (steps and self._speed):
+            return 0.0
+        planted = 1.8 * min(step.threshold for step in steps) * float(self.scales.min()) / self._speed
+        return self.clock.fit(1 / (planted + min(planted, *(step.duration for step in steps))))
+
+    def _hold_row(self, hold: Hold) -> tuple[float, ...]:
+        place, entry = self.placement, hold.entry
+        stated = (None if hold.node else place.follow) if hold.anchored else place.reach
+        first = len(self.wanted)
+        self.wanted += entry.follow + entry.reach if stated is None else stated
+        sight = entry.range if place.range is None else place.range / place.scale
+        if sight is None:
+            sight = math.inf if hold.anchored else 2 * hold.span
+        goal, on_path = self.anatomy.rig.table["goal"][hold.node], self.path is not None and not hold.node
+        ease = entry.smoothing
+        links = (
+            hold.node,
+            goal,
+            hold.base,
+            hold.anchored,
+            hold.home is not None,
+            on_path,
+            first,
+            len(self.wanted),
+        )
+        return (*links, hold.span, sight, ease.frequency, ease.damping, ease.response)
+
+    def _put_at_start(self, time: float, copies: NDArray[np.bool_]) -> None:
+        anatomy = self.anatomy
+        if self.path:
+            distances = self._distances(time)[copies] % self.path.length
+            roots, angles = (
+                self.path.at(distances) + self._offsets[copies],
+                self.path.heading(distances) + 180,
+            )
+            self._homes[copies, 0] = roots
+        else:
+            roots = _pairs(self._origins + self._turns * self.scales * anatomy.origin)
+            angles = np.degrees(np.angle(self._turns * anatomy.heading))
+        self.batch.place(roots, angles, self.scales[copies], copies)
+        start = np.where(
+            self._holds["has_home"][:, None],
+            self._homes[copies],
+            self.joints()[copies][:, self._holds["node"]],
+        )
+        self._chases[copies] = 0.0
+        self._chases[copies, :, :2] = self._chases[copies, :, LAST : LAST + 2] = start
+
+    def _warm_up(self) -> None:
+        """Run up to the start: in long ticks until the body lies along its path, then in short ones."""
+        start, settling = self.time, _WARM_UP_TICKS * _WARM_UP_DT
+        unrolling = (
+            1.2 * self.anatomy.distances.max() * self.scales.max() / self._speed if self._speed else 0.0
+        )
+        unrolling = min(unrolling, 1e4)
+        self._put_at_start(start - settling - unrolling, np.ones(len(self.scales), bool))
+        for end, duration in ((start - settling, unrolling), (start, settling)):
+            for left in reversed(range(_WARM_UP_TICKS if duration > 1e-3 else 0)):
+                self.tick(duration / _WARM_UP_TICKS, time=end - duration * left / _WARM_UP_TICKS)
+
+
+def _pairs(points: NDArray[Any]) -> NDArray[np.float64]:
+    return np.stack([points.real, points.imag], axis=-1)

@@ -1,0 +1,261 @@
+"""What is drawn of a rig: its bodies, fins, eyes and sprites, as pieces in painting order."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.creatures.anatomy import Anatomy
+from tussock.creatures.chains import Chain, refusal
+from tussock.creatures.looks import Look, Sheet
+from tussock.creatures.painting import Rgba, paint_eye, paint_fin, paint_skin, varies
+from tussock.creatures.rig_file import Eye, Fin, Ornament, Skin, Sprite, overlaid
+from tussock.creatures.tracing import PIECE, SPINE_COLUMNS, STATION, trace
+from tussock.errors import TussockError, unknown_name
+from tussock.formats.image import Pixels, load_image
+from tussock.formats.toml_lines import KeyPath
+from tussock.motion.rig_batch import RigBatch
+from tussock.motion.rig_layout import Floats
+
+MAX_PIECES = 50_000
+
+_VARIANTS = 4  # skins painted for the copies of one rig
+_FIN_BONES = 3
+_KNEE_BULGE = 0.35  # a knee is a tight corner, and other joints are smooth
+_CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Dress:
+    """What a scene changes about how a rig is drawn."""
+
+    skin: Skin | None = None
+    haze: Rgba = _CLEAR
+    index: int | None = None
+    eye_index: int | None = None
+    shadow: Rgba = _CLEAR
+    shadow_offset: tuple[float, float] = (0.0, 0.0)
+    shadow_blur: float = 0.0
+    detail: int = 6  # the most segments to a bone
+
+
+@dataclass
+class _Piece:
+    order: tuple[float, ...]
+    stations: list[tuple[int, float, float, float, float, float]]
+    looks: list[Look]
+    fields: dict[str, float] = field(default_factory=dict)
+    casts_shadow: bool = True
+
+
+class Figure:
+    def __init__(self, anatomy: Anatomy, sheet: Sheet, dress: Dress, seed: int = 0, copies: int = 1) -> None:
+        self._anatomy, self._sheet, self._dress, self._seed = anatomy, sheet, dress, seed
+        self._variants = min(copies, _VARIANTS)
+        self._images: dict[Path, Pixels] = {}
+        self._flipped: dict[int, Pixels] = {}
+        self._skin = overlaid(anatomy.file.skin, dress.skin)
+        self._grown = anatomy.distances / max(anatomy.distances.max(), 1e-9)
+        self._orders: dict[int, tuple[float, ...]] = {}  # of the body that each node is in
+        pieces = sorted([*self._bodies(), *self._ornaments()], key=lambda piece: (*piece.order, 0))
+        if dress.shadow[3]:
+            pieces = [self._shadow_of(piece) for piece in pieces if piece.casts_shadow] + pieces
+
+        self._pieces = np.zeros(len(pieces), PIECE)
+        sizes = np.array([len(piece.stations) for piece in pieces], np.int64)
+        self._pieces["end"], self._pieces["first"] = sizes.cumsum(), sizes.cumsum() - sizes
+        for row, piece in zip(self._pieces, pieces, strict=True):
+            for name, value in piece.fields.items():
+                row[name] = value
+        self._stations = np.array([station for piece in pieces for station in piece.stations], STATION)
+        words = [[p.looks[v % len(p.looks)].words() for p in pieces] for v in range(self._variants)]
+        self._looks = np.array(words, np.float32).reshape(self._variants, len(pieces), len(Look().words()))
+        self.by_index = any(piece.looks[0].index is not None for piece in pieces)
+        self._joints = np.zeros((len(anatomy.widths), 2), np.float32)
+        self._spine = np.zeros((sizes.max(initial=1), SPINE_COLUMNS), np.float32)
+        self.most_segments = int((np.maximum(sizes - 1, 1) * dress.detail + 2).sum())  # of one copy
+
+    def trace(
+        self,
+        batch: RigBatch,
+        out: Floats,
+        row: int,
+        blend: float,
+        time: float,
+        pixel: float,
+        grown: float = 1.0,
+    ) -> int:
+        """Write every copy's segments from `row` on, and return the next free row."""
+        if row + batch.count * self.most_segments >= len(out) or batch.rig is not self._anatomy.rig:
+            raise ValueError("the segment array is too short, or the batch is of another rig")
+        view = (float(blend), float(time), float(pixel), *self._dress.shadow_offset, 1.25 * grown)
+        shape = (self._pieces, self._stations, self._looks)
+        moving = (batch.previous, batch.pose, batch.own, batch.count)
+        return trace(*shape, *moving, view, self._dress.detail, self._joints, self._spine, out, row)
+
+    def _skin_of(self, node: int) -> Skin:
+        return overlaid(self._skin, self._anatomy.chain_of[node].flesh.skin)
+
+    def _bodies(self) -> Iterator[_Piece]:
+        """One piece for each run of bones that carry one another on in the same skin."""
+        anatomy = self._anatomy
+        parents, heirs = anatomy.rig.parents.tolist(), anatomy.rig.table["heir"].tolist()
+        runs: list[list[int]] = []
+        run_of: dict[int, list[int]] = {}
+        self._orders[0] = ()
+        for node, parent in enumerate(parents[1:], 1):
+            flesh, is_heir = anatomy.chain_of[node].flesh, heirs[parent] == node
+            same = flesh.skin == anatomy.chain_of[parent].flesh.skin
+            if parent and is_heir and same:
+                run_of[node], self._orders[node] = run_of[parent], self._orders[parent]
+            else:
+                runs.append(run_of.setdefault(node, [parent]))
+                # Whatever hangs from a body is painted before it, unless it asks to be over it.
+                layer = 2 if flesh.over else -1 if parent or not is_heir else 0
+                self._orders[node] = (*self._orders[parent], layer) if layer else ()
+            run_of[node].append(node)
+        sized_root = "width" in anatomy.root.model_fields_set
+        if not runs or (sized_root and heirs[0] < 0):
+            runs.append([0, 0])
+        for run in runs:
+            widths = anatomy.widths[run]
+            if not (sized_root and run[0] == 0 and run[1] == heirs[0]):
+                widths[0] = anatomy.base_widths[run[1]]
+            if widths.max() > 0:
+                yield self._body(run, widths)
+
+    def _body(self, run: list[int], widths: NDArray[np.float64]) -> _Piece:
+        anatomy, skin = self._anatomy, self._skin_of(run[1])
+        lengths = np.concatenate([[widths[0] / 2], anatomy.rig.lengths[run[1:]], [widths[-1] / 2]])
+        along = lengths.cumsum() / max(lengths.sum(), 1e-9)
+        us, aspect = along, float(np.clip(round(lengths.sum() / widths.max(), 1), 0.5, 200))
+        if skin.tile:  # a repeat is as many widths long everywhere, so the pattern shrinks with the body
+            girths = np.concatenate([widths[:1], (widths[1:] + widths[:-1]) / 2, widths[-1:]])
+            aspect = max(skin.tile, 0.01)
+            us = (lengths / np.maximum(girths, 0.05 * widths.max())).cumsum() / aspect
+        bulges = [1.0 if anatomy.rig.nodes[node].bend == "either" else _KNEE_BULGE for node in run]
+        columns = (run, widths / 2, us[:-1], along[:-1] ** 2, bulges, self._grown[run])
+        look = Look(wash=skin.tip, roundness=skin.roundness, gloss=skin.gloss, repeats=bool(skin.tile))
+        if skin.texture:
+            stated = anatomy.chain_of[run[1]].flesh.skin
+            place = anatomy.chain_of[run[1]].place if stated and stated.texture else ()
+            pictures = [self._image(skin.texture, (*place, "skin", "texture"))]
+        else:
+            seeds = range(self._seed, self._seed + self._variants) if varies(skin.markings) else [0]
+            aspect = aspect if skin.markings else 1.0
+            pictures = [paint_skin(skin.color, skin.markings, aspect, seed) for seed in seeds]
+        looks = [self._dressed(look, picture, skin.index) for picture in pictures]
+        fields = {"behind": -1, "capped": not skin.texture or skin.roundness > 0, "last_u": us[-1]}
+        return _Piece(self._orders[run[1]], list(zip(*columns, strict=True)), looks, fields)
+
+    def _ornaments(self) -> Iterator[_Piece]:
+        file, chains, total = self._anatomy.file, self._anatomy.chains, 0
+        for key in ("fins", "sprites", "eyes"):
+            ornament: Ornament
+            for index, ornament in enumerate(getattr(file, key)):
+                carriers = (
+                    [chain for chain in chains if chain.name == ornament.on]
+                    if ornament.on
+                    else chains[:2][-1:]
+                )
+                names = {chain.name for chain in chains if chain.name} | (
+                    {"trunk", "limbs"} if file.grow else set()
+                )
+                if not carriers and ornament.on not in names:
+                    raise refusal(unknown_name("entry", ornament.on, names), key, index, "on")
+                for chain in carriers:
+                    count = len(chain.lengths)
+                    every = isinstance(ornament, Sprite) and ornament.every
+                    total += (count if every else 1) * (1 + ornament.mirror)
+                    if total > MAX_PIECES:
+                        raise refusal(
+                            f"there may be at most {MAX_PIECES:,} fins, eyes and sprites", key, index
+                        )
+                    for along in np.arange(1, count + 1) if every else [ornament.along * count]:
+                        for side in (chain.side, -chain.side)[: 1 + ornament.mirror]:
+                            yield self._ornament(ornament, (key, index), chain, float(along), side)
+
+    def _ornament(
+        self, ornament: Ornament, place: KeyPath, chain: Chain, bones_along: float, side: int
+    ) -> _Piece:
+        rig = self._anatomy.rig
+        bone = min(int(bones_along), len(chain.lengths) - 1)
+        ahead, along = chain.first + bone, bones_along - bone
+        if (ahead == 0 or along == 1) and rig.table["heir"][ahead] > 0:
+            ahead, along = rig.table["heir"][ahead], 0.0
+        elif ahead == 0:
+            along = 0.0
+        behind = max(rig.parents[ahead], 0)
+        before = rig.parents[behind] if behind and rig.table["heir"][behind] == ahead else behind
+        offset, angle = (
+            complex(ornament.offset[0], side * ornament.offset[1]),
+            side * math.radians(ornament.angle),
+        )
+        fields = {
+            "behind": behind,
+            "ahead": ahead,
+            "before": before,
+            "along": along,
+            "angle": angle,
+            "last_u": 1,
+        }
+        index = self._skin.index if ornament.index is None else ornament.index
+        if isinstance(ornament, Fin):
+            skin = self._skin_of(chain.first)
+            picture = paint_fin(ornament.shape, ornament.color or skin.color, ornament.tip)
+            length, width, bones, layer = (
+                ornament.length,
+                ornament.width,
+                _FIN_BONES,
+                1 if ornament.over else -2,
+            )
+            fields |= {"curl": side * math.radians(ornament.curl), "trail": 2.5}
+            if flap := ornament.flap:
+                fields |= {"flap": side * math.radians(flap.amplitude), "speed": self._anatomy.speed_of(flap)}
+                fields |= {"phase": flap.phase + chain.lag, "waves": flap.frequency}
+        else:
+            assert isinstance(ornament, Eye | Sprite)
+            if isinstance(ornament, Eye):
+                picture, layer = paint_eye(ornament.color, ornament.pupil), 1.5
+            else:
+                picture, layer = self._image(ornament.image, (*place, "image")), 1 if ornament.over else -2
+            length, width, bones = ornament.size, ornament.size * picture.shape[0] / picture.shape[1], 1
+            offset -= cmath.rect(length / 2, angle)
+        if side < 0 and isinstance(ornament, Sprite):
+            picture = self._flipped.setdefault(id(picture), picture[::-1])
+        look = self._dressed(Look(), picture, index)
+        if isinstance(ornament, Eye) and self._dress.eye_index is not None:
+            look = replace(look, index=self._dress.eye_index)
+        fields |= {"x": offset.real, "y": offset.imag, "length": length}
+        stations = [
+            (-1, width / 2, point / bones, 0.0, 1.0, self._grown[behind]) for point in range(bones + 1)
+        ]
+        order = (*self._orders[chain.first], layer)
+        return _Piece(order, stations, [look], fields, not isinstance(ornament, Eye))
+
+    def _dressed(self, look: Look, picture: Pixels, index: int | None) -> Look:
+        dress = self._dress
+        index = index if dress.index is None else dress.index
+        return replace(look, rect=self._sheet.add(picture, look.repeats), haze=dress.haze, index=index)
+
+    def _shadow_of(self, piece: _Piece) -> _Piece:
+        *color, opacity = self._dress.shadow
+        blur = self._dress.shadow_blur if piece.fields.get("capped") else 0.0
+        opacity *= (
+            0.5 if not blur else 0.6 if piece.order else 1.0
+        )  # limbs overlap, and fins let light through
+        look = Look(piece.looks[0].rect, haze=(color[0], color[1], color[2], 1.0), opacity=opacity, blur=blur)
+        look = replace(look, repeats=piece.looks[0].repeats)
+        return _Piece((), piece.stations, [look], {**piece.fields, "shadow": True})
+
+    def _image(self, path: Path, place: KeyPath) -> Pixels:
+        if path not in self._images:
+            try:
+                self._images[path] = load_image(path)
+            except TussockError as error:
+                raise refusal(str(error), *place) from None
+        return self._images[path]

@@ -1,0 +1,76 @@
+"""How a segment is coloured, and the one sheet that holds the pictures of all the segments in a draw."""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from tussock.creatures.painting import Rgba
+from tussock.errors import TussockError
+from tussock.formats.image import Pixels
+from tussock.motion.rig_layout import Floats
+
+MAX_SHEET_HEIGHT = 16_384
+PADDING = 8  # texels round each picture: enough for three halvings
+
+_SHEET_WIDTH = 2048
+_LARGEST_PICTURE = 1024  # larger ones are shrunk
+_WHITE = np.full((2, 2, 4), 255, np.uint8)
+
+Rect = tuple[int, int, int, int]
+
+
+class Sheet:
+    """Pictures packed on shelves, in the order that they are added. The first is plain white."""
+
+    def __init__(self) -> None:
+        self._placed: dict[tuple[int, bool], tuple[Pixels, Pixels, Rect]] = {}
+        self._x = self._y = self._bottom = 0
+        self.add(_WHITE)
+
+    def add(self, picture: Pixels, repeats: bool = False) -> Rect:
+        """Where `picture` lies on the sheet. Adding the same array again takes no more room."""
+        key = (id(picture), repeats)
+        if key not in self._placed:
+            image = Image.fromarray(picture)
+            image.thumbnail((_LARGEST_PICTURE, _LARGEST_PICTURE))
+            width, height = (-(-(side + 2 * PADDING) // PADDING) * PADDING for side in image.size)
+            if self._x + width > _SHEET_WIDTH:
+                self._x, self._y = 0, self._bottom
+            self._bottom = max(self._bottom, self._y + height)
+            if self._bottom > MAX_SHEET_HEIGHT:
+                raise TussockError(f"the pictures do not fit a {_SHEET_WIDTH}x{MAX_SHEET_HEIGHT} sheet")
+            texels = np.asarray(image.convert("RGBa"))  # premultiplied
+            texels = np.pad(texels, ((PADDING, PADDING), (0, 0), (0, 0)), "edge")
+            texels = np.pad(texels, ((0, 0), (PADDING, PADDING), (0, 0)), "wrap" if repeats else "edge")
+            self._placed[key] = picture, texels, (self._x + PADDING, self._y + PADDING, *image.size)
+            self._x += width
+        return self._placed[key][2]
+
+    def pixels(self) -> Pixels:
+        sheet = np.zeros((self._bottom, _SHEET_WIDTH if self._y else self._x, 4), np.uint8)
+        for _, texels, (x, y, _, _) in self._placed.values():
+            sheet[y - PADDING :, x - PADDING :][: texels.shape[0], : texels.shape[1]] = texels
+        return sheet
+
+
+@dataclass(frozen=True)
+class Look:
+    """The part of a segment that `shaders/rig/segment.vert` reads as its look."""
+
+    rect: Rect = (PADDING, PADDING, 2, 2)
+    wash: Rgba = (0.0, 0.0, 0.0, 0.0)  # laid over the picture, before shading
+    haze: Rgba = (0.0, 0.0, 0.0, 0.0)  # laid over the shading
+    roundness: float = 0.0
+    gloss: float = 0.0
+    opacity: float = 1.0
+    repeats: bool = False
+    blur: float = 0.0  # world units
+    index: int | None = None
+
+    def words(self) -> Floats:
+        channels = (*self.wash, *self.haze, self.roundness, self.gloss, self.opacity, self.repeats)
+        index = -1 if self.index is None else self.index
+        packed = struct.pack("=4H12B2f", *self.rect, *(round(255 * c) for c in channels), self.blur, index)
+        return np.frombuffer(packed, np.float32)

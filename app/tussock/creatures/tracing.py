@@ -1,0 +1,212 @@
+"""From joints to segments: the quads that every rig is drawn with.
+
+A piece of a figure is a strip of quads along a smooth curve. Neighbours share their corners exactly, so a
+joint has no seam and nothing is blended twice.
+"""
+
+import math
+
+import numpy as np
+
+from tussock.motion.kernel import bare_kernel, inner_kernel
+from tussock.motion.rig_layout import HEADING_X, HEADING_Y, PHASE_COS, PHASE_SIN, SCALE, Floats, Table, X, Y
+
+# A segment is two cross-sections and a look. A section: left x, y, right x, y, then texture u, distance
+# into a round end, and the share of the look's wash.
+SECTION, LOOK_WORDS = 7, 7
+SEGMENT_WORDS = 2 * SECTION + LOOK_WORDS
+BLUR = 5  # the word of a look that says how soft its edge is, in world units
+
+PIECE = np.dtype(
+    [
+        ("speed", "f8"),  # of its flap, in Hz
+        ("first", "i4"),  # its stations
+        ("end", "i4"),
+        ("shadow", "i4"),
+        ("capped", "i4"),  # its ends are round
+        ("behind", "i4"),  # an ornament sits `along` the bone from `behind` to `ahead`; -1 for a body
+        ("ahead", "i4"),
+        ("before", "i4"),  # the parent of `behind`
+        *((name, "f4") for name in ("along", "x", "y", "angle", "length", "curl", "trail")),
+        *((name, "f4") for name in ("flap", "phase", "waves", "first_u", "last_u")),
+    ],
+    align=True,
+)
+STATION = np.dtype([("node", "i4"), *((name, "f4") for name in ("radius", "u", "wash", "bulge", "distance"))])
+
+_RADIUS, _U, _WASH, _BULGE = 2, 3, 4, 5  # a spine's columns, after x and y
+SPINE_COLUMNS = 6
+_FLATNESS = 0.2  # pixels by which a straight segment may miss the curve
+
+
+@inner_kernel
+def _section(
+    out: Floats,
+    row: int,
+    x: float,
+    y: float,
+    ux: float,
+    uy: float,
+    radius: float,
+    u: float,
+    cap: float,
+    wash: float,
+) -> None:
+    """End segment `row` here, and start the next."""
+    for side in range(2):
+        reach = -radius if side else radius
+        edge_x, edge_y = x - uy * reach, y + ux * reach
+        last_x, last_y = out[row, 2 * side], out[row, 2 * side + 1]
+        if (edge_x - last_x) * ux + (edge_y - last_y) * uy < 0.0:  # inside a tight bend: fan, do not fold
+            edge_x, edge_y = last_x, last_y
+        out[row, SECTION + 2 * side], out[row, SECTION + 2 * side + 1] = edge_x, edge_y
+    out[row, SECTION + 4], out[row, SECTION + 5], out[row, SECTION + 6] = u, cap, wash
+    for word in range(SECTION):
+        out[row + 1, word] = out[row, SECTION + word]
+
+
+@inner_kernel
+def _strip(
+    spine: Floats, count: int, piece: Table, look: Floats, pixel: float, detail: int, out: Floats, row: int
+) -> int:
+    """Write a Catmull-Rom curve through `count` points, cut only as finely as the picture can show."""
+    start, ux, uy, x, y, radius = row, 1.0, 0.0, 0.0, 0.0, 0.0
+    margin, wash = pixel + 0.5 * look[BLUR], 0.0
+    for bone in range(max(count - 1, 1)):
+        a, b = spine[bone], spine[min(bone + 1, count - 1)]
+        before, after = spine[max(bone - 1, 0)], spine[min(bone + 2, count - 1)]
+        dx, dy, dr = np.float64(b[X] - a[X]), np.float64(b[Y] - a[Y]), b[_RADIUS] - a[_RADIUS]
+        length = math.sqrt(dx * dx + dy * dy) + 1e-20
+        # Each end's tangent, less the chord. It is scaled by this bone's share, so short bones do not loop.
+        share = length / (length + math.sqrt((a[X] - before[X]) ** 2 + (a[Y] - before[Y]) ** 2))
+        ax, ay = a[_BULGE] * share * (b[X] - before[X]) - dx, a[_BULGE] * share * (b[Y] - before[Y]) - dy
+        ar = share * (b[_RADIUS] - before[_RADIUS]) - dr
+        share = length / (length + math.sqrt((after[X] - b[X]) ** 2 + (after[Y] - b[Y]) ** 2))
+        bx, by = b[_BULGE] * share * (after[X] - a[X]) - dx, b[_BULGE] * share * (after[Y] - a[Y]) - dy
+        br = share * (after[_RADIUS] - a[_RADIUS]) - dr
+        turn = (abs(ax * dy - ay * dx) + abs(bx * dy - by * dx)) / (length * length)
+        sag = (turn * (length + turn * a[_RADIUS]) + abs(ar - br)) / 8.0
+        cuts = (
+            detail
+            if not sag < detail * detail * _FLATNESS * pixel
+            else 1 + int(math.sqrt(sag / (_FLATNESS * pixel)))
+        )
+        for cut in range(1 if bone else 0, min(cuts, detail) + 1):
+            t = cut / min(cuts, detail)
+            out_a, in_b = t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0)
+            x, y = a[X] + t * dx + out_a * ax + in_b * bx, a[Y] + t * dy + out_a * ay + in_b * by
+            radius = max(a[_RADIUS] + t * dr + out_a * ar + in_b * br, 0.5 * pixel)
+            out_a, in_b = (1.0 - t) * (1.0 - 3.0 * t), t * (3.0 * t - 2.0)
+            tx, ty = dx + out_a * ax + in_b * bx, dy + out_a * ay + in_b * by
+            speed = math.sqrt(tx * tx + ty * ty)
+            if speed > 1e-12:
+                ux, uy = tx / speed, ty / speed
+            wash = a[_WASH] + t * (b[_WASH] - a[_WASH])
+            if bone == 0 and cut == 0:
+                cap = radius + margin if piece["capped"] else 0.0
+                out[row, 0], out[row, 1] = x - ux * cap - uy * radius, y - uy * cap + ux * radius
+                out[row, 2], out[row, 3] = x - ux * cap + uy * radius, y - uy * cap - ux * radius
+                out[row, 4], out[row, 5], out[row, 6] = piece["first_u"], -cap, wash
+                if not piece["capped"]:
+                    continue
+            _section(out, row, x, y, ux, uy, radius, a[_U] + t * (b[_U] - a[_U]), np.float64(0.0), wash)
+            row += 1
+    if piece["capped"]:
+        cap = radius + margin
+        _section(out, row, x + ux * cap, y + uy * cap, ux, uy, radius, np.float64(piece["last_u"]), cap, wash)
+        row += 1
+    for segment in range(start, row):
+        for word in range(LOOK_WORDS):
+            out[segment, 2 * SECTION + word] = look[word]
+    return row
+
+
+@inner_kernel
+def _lay_ornament(piece: Table, joints: Floats, own: Floats, time: float, spine: Floats) -> None:
+    """Lay a fin, eye or sprite out in the frame of its bone. `own` is its copy's column."""
+    scale, behind, ahead, before = (
+        own[SCALE],
+        joints[piece["behind"]],
+        joints[piece["ahead"]],
+        joints[piece["before"]],
+    )
+    dx, dy = ahead[X] - behind[X], ahead[Y] - behind[Y]
+    x, y = behind[X] + dx * piece["along"], behind[Y] + dy * piece["along"]
+    last_x, last_y = behind[X] - before[X], behind[Y] - before[Y]
+    bend = math.atan2(last_x * dy - last_y * dx, last_x * dx + last_y * dy + 1e-20)
+    heading = math.atan2(dy, dx) if dx != 0.0 or dy != 0.0 else math.atan2(own[HEADING_Y], own[HEADING_X])
+    heading -= 0.5 * bend * (1.0 - piece["along"])  # on a joint, halfway between its two bones
+    cos, sin = math.cos(heading), math.sin(heading)
+    x, y = (
+        x + scale * (piece["x"] * cos - piece["y"] * sin),
+        y + scale * (piece["x"] * sin + piece["y"] * cos),
+    )
+    bones = piece["end"] - piece["first"] - 1
+    cycles = piece["speed"] * time
+    for point in range(bones + 1):
+        spine[point, X], spine[point, Y] = x, y
+        along = (point + 0.5) / bones
+        angle = heading + piece["angle"] + along * (piece["curl"] + piece["trail"] * bend)
+        if piece["flap"] != 0.0:
+            phase = 2.0 * math.pi * (piece["phase"] + piece["waves"] * along - cycles + np.floor(cycles))
+            angle += piece["flap"] * (math.sin(phase) * own[PHASE_COS] + math.cos(phase) * own[PHASE_SIN])
+        stride = scale * piece["length"] / bones
+        x, y = x + stride * math.cos(angle), y + stride * math.sin(angle)
+
+
+@bare_kernel
+def trace(
+    pieces: Table,
+    stations: Table,
+    looks: Floats,
+    previous: Floats,
+    pose: Floats,
+    own: Floats,
+    count: int,
+    view: tuple[float, float, float, float, float, float],
+    detail: int,
+    joints: Floats,
+    spine: Floats,
+    out: Floats,
+    row: int,
+) -> int:
+    """Write the segments of `count` copies from `row` on, and return the next free row.
+
+    `looks` is (variants, pieces, words). `view` is the blend between ticks, the time, a pixel's size, the
+    shadow's offset (x, y) and how far from the root the body has grown. `joints` and `spine` are scratch.
+    """
+    blend, time, pixel, shadow_x, shadow_y, grown = view
+    lanes = pose.shape[3]
+    for copy in range(count):
+        block, lane = copy // lanes, copy % lanes
+        for node in range(len(joints)):
+            for axis in range(2):
+                was = previous[block, node, axis, lane]
+                joints[node, axis] = was + blend * (pose[block, node, axis, lane] - was)
+        for index in range(len(pieces)):
+            piece = pieces[index]
+            if stations[piece["first"]]["distance"] >= grown:
+                continue
+            if piece["behind"] >= 0:
+                _lay_ornament(piece, joints, own[block, :, lane], time, spine)
+            points = np.int64(0)
+            for place in range(piece["first"], piece["end"]):
+                station = stations[place]
+                if piece["behind"] < 0:
+                    spine[points, X], spine[points, Y] = (
+                        joints[station["node"], X],
+                        joints[station["node"], Y],
+                    )
+                if piece["shadow"]:
+                    spine[points, X] += shadow_x
+                    spine[points, Y] += shadow_y
+                plump = min(max(5.0 * (grown - station["distance"]), 0.0), 1.0)
+                spine[points, _RADIUS] = station["radius"] * own[block, SCALE, lane] * plump
+                spine[points, _U], spine[points, _WASH] = station["u"], station["wash"]
+                spine[points, _BULGE] = station["bulge"]
+                points += 1
+                if plump == 0.0:
+                    break
+            cuts = min(detail, 2) if piece["shadow"] else detail
+            row = _strip(spine, points, piece, looks[copy % len(looks), index], pixel, cuts, out, row)
+    return row

@@ -1,0 +1,46 @@
+#version 410 core
+// Shades a flat strip as if it were a tube with round ends.
+
+#include "common/output.glsl"
+
+in vec4 v_place;
+in vec3 v_light;
+flat in vec4 v_rect;
+flat in vec4 v_wash;
+flat in vec4 v_haze;
+flat in vec4 v_finish;
+flat in float v_sharpness;
+
+uniform sampler2D u_sheet;
+uniform vec3 u_light = vec3(-0.45, 0.55, 0.7);
+uniform vec3 u_shade = vec3(0.26, 0.38, 0.52);  // what is left of a colour where no light falls
+
+void main() {
+    float radius = v_place.z;
+    float from_spine = length(v_place.xy);
+    float coverage = clamp((radius - from_spine) * v_sharpness + 0.5, 0.0, 1.0);
+    vec2 outwards = v_place.xy / max(radius, from_spine);  // 0 on the spine, and of length 1 at the edge
+
+    float u = v_finish.w > 0.5 ? fract(v_place.w) : v_place.w;
+    vec4 skin = texture(u_sheet, v_rect.xy + v_rect.zw * vec2(u, 0.5 - 0.5 * outwards.y));  // premultiplied
+    vec3 color = mix(skin.rgb, v_wash.rgb * skin.a, v_light.z);
+
+    vec3 normal = vec3(outwards, sqrt(max(1.0 - dot(outwards, outwards), 0.0)));
+    float facing = dot(normal, vec3(v_light.xy, u_light.z));
+    color *= mix(vec3(1.0), mix(u_shade, vec3(1.1), clamp(0.8 * facing + 0.28, 0.0, 1.0)), v_finish.x);
+    // A highlight lies along the body where its side faces halfway between the light and the eye.
+    vec2 off_highlight = outwards - 0.55 * v_light.xy * vec2(abs(outwards.x), 1.0);
+    float highlight = max(1.0 - 22.0 * dot(off_highlight, off_highlight), 0.0);
+    color += (skin.a - color) * highlight * highlight * v_finish.y * v_finish.x * (0.45 + abs(v_light.y));
+
+    color = mix(color, v_haze.rgb * skin.a, v_haze.a);
+    vec4 result = vec4(color, skin.a) * (coverage * v_finish.z);
+#ifdef BY_INDEX
+    if (v_wash.a >= 0.0) {
+        if (result.a < 0.5) discard;
+        emit_index(int(v_wash.a + 0.5));
+        return;
+    }
+#endif
+    emit(result);
+}

@@ -1,0 +1,49 @@
+#version 410 core
+// One instance is one segment of a body: a quad between two cross-sections. Neighbours share a section,
+// so a body has no seams and never covers a pixel twice.
+
+#include "common/frame.glsl"
+
+in vec4 in_start;       // the section's left (xy) and right (zw) ends, in the world
+in vec3 in_start_data;  // texture u; distance into a round end; share of the wash
+in vec4 in_end;
+in vec3 in_end_data;
+in uvec4 in_rect;   // its picture on the sheet, in texels
+in vec4 in_wash;    // a colour that the picture fades to
+in vec4 in_haze;    // a colour laid over the lit result
+in vec4 in_finish;  // roundness, gloss, opacity, and whether the picture repeats
+in vec2 in_edge;    // blur in world units; palette index, or -1
+
+uniform sampler2D u_sheet;
+uniform vec3 u_light = vec3(-0.45, 0.55, 0.7);  // towards the light; z is out of the picture
+
+out vec4 v_place;  // from the spine: along (x) and across (y); the body's radius (z); texture u (w)
+out vec3 v_light;  // u_light in the same frame (xy), and the wash's strength (z)
+flat out vec4 v_rect;
+flat out vec4 v_wash;  // alpha is the palette index
+flat out vec4 v_haze;
+flat out vec4 v_finish;
+flat out float v_sharpness;
+
+void main() {
+    bool at_end = gl_VertexID >= 2;
+    float side = (gl_VertexID & 1) == 0 ? 1.0 : -1.0;
+    vec4 section = at_end ? in_end : in_start;
+    vec3 data = at_end ? in_end_data : in_start_data;
+
+    vec2 to_left = 0.5 * (section.xy - section.zw);
+    float radius = max(length(to_left), 1e-9);
+    vec2 left = to_left / radius;
+    // The quad is wider than the body, to leave room for a soft edge.
+    float across = side * (radius + 0.75 * u_pixel + 0.5 * in_edge.x);
+    gl_Position = u_view_projection * vec4(0.5 * (section.xy + section.zw) + left * across, 0.0, 1.0);
+
+    // Distances interpolate truly over a tapering quad. Their ratio would kink along its diagonal.
+    v_place = vec4(data.y, across, radius, data.x);
+    v_light = vec3(u_light.x * left.y - u_light.y * left.x, dot(u_light.xy, left), data.z * in_wash.a);
+    v_rect = vec4(in_rect) / vec4(textureSize(u_sheet, 0).xyxy);
+    v_wash = vec4(in_wash.rgb, in_edge.y);
+    v_haze = in_haze;
+    v_finish = in_finish;
+    v_sharpness = 1.0 / max(u_pixel, in_edge.x);
+}

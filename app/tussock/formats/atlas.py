@@ -14,6 +14,7 @@ from PIL import Image
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import PathLike, find_file, read_bytes, read_text
+from tussock.formats.slips import slips_of
 
 MAX_ATLAS_BYTES = 1 << 25
 MAX_ATLAS_NUMBER = 1 << 20
@@ -204,16 +205,11 @@ def _blocks(text: str, path: Path) -> list[_Block]:
 def _add_field(block: _Block, key: str, value: str, line: int) -> None:
     # Packers may add keys of their own, so only what looks like a slip of the hand is refused.
     known = _PAGE_KEYS + _REGION_KEYS
-    if key not in known and len(key) > 3 and (meant := [name for name in known if _one_slip(key, name)]):
+    if key not in known and (meant := slips_of(key, known)):
         raise TussockError(unknown_name("atlas key", key, meant), block.path, line)
     if key in block.fields and key in known:
         raise TussockError(f"{block.name!r} has {key} twice; is a region's name missing?", block.path, line)
     block.fields[key] = value, line
-
-
-def _one_slip(typed: str, name: str) -> bool:
-    shorter = [{word[:i] + word[i + 1 :] for i in range(len(word))} | {word} for word in (typed[:16], name)]
-    return len(name) > 3 and bool(shorter[0] & shorter[1])
 
 
 def _page(block: _Block) -> Page:

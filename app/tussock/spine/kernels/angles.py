@@ -1,0 +1,46 @@
+"""Angles in degrees, which is what the files hold."""
+
+import math
+
+import numpy as np
+
+from tussock.motion.kernel import inner_kernel
+
+RADIANS = math.pi / 180
+DEGREES = 180 / math.pi
+
+# Taylor coefficients. Within 45 degrees of zero the terms left out are below 1e-12.
+_S3, _S5, _S7, _S9, _S11, _S13 = ((-1) ** n / math.factorial(2 * n + 1) for n in range(1, 7))
+_C2, _C4, _C6, _C8, _C10, _C12 = ((-1) ** n / math.factorial(2 * n) for n in range(1, 7))
+
+
+@inner_kernel
+def wrap(degrees: float) -> float:
+    """The same direction in (-180, 180]."""
+    return float(degrees - 360.0 * np.ceil(degrees * (1 / 360) - 0.5))
+
+
+@inner_kernel
+def direction(x: float, y: float) -> float:
+    return math.atan2(y, x) * DEGREES
+
+
+@inner_kernel
+def unit(degrees: float) -> tuple[float, float]:
+    """Cosine and sine. It is several times quicker than the C library's, and exact at right angles."""
+    quarters = np.rint(degrees * (1 / 90))
+    x = (degrees - 90.0 * quarters) * RADIANS
+    x2 = x * x
+    x4 = x2 * x2
+    sin = x + x * x2 * ((_S3 + _S5 * x2) + x4 * ((_S7 + _S9 * x2) + x4 * (_S11 + _S13 * x2)))
+    cos = 1.0 + x2 * ((_C2 + _C4 * x2) + x4 * ((_C6 + _C8 * x2) + x4 * (_C10 + _C12 * x2)))
+    # Turn by the whole quarters with no branch: 0, 1, ±2 and -1 give (1, 0), (0, 1), (-1, 0) and (0, -1).
+    quarters -= 4.0 * np.rint(quarters * 0.25)
+    along, across = 1.0 - abs(quarters), quarters * (2.0 - abs(quarters))
+    return cos * along - sin * across, sin * along + cos * across
+
+
+@inner_kernel
+def turned(x: float, y: float, degrees: float) -> tuple[float, float]:
+    cos, sin = unit(degrees)
+    return cos * x - sin * y, sin * x + cos * y

@@ -1,0 +1,138 @@
+"""From a bone's local values to its world transform, and back.
+
+A world transform takes the local point (u, v) to (a·u + b·v + x, c·u + d·v + y). `skeleton` is the transform
+of the whole skeleton, which only scales and moves.
+"""
+
+import math
+
+from tussock.motion.kernel import inner_kernel
+from tussock.spine import channels as ch
+from tussock.spine.kernels.angles import direction, unit, wrap
+from tussock.spine.kernels.tables import Record
+
+Frame = tuple[float, float, float, float, float]  # a, b, c, d, and degrees to add to the bone's rotation
+
+_FLAT = 1e-4
+
+
+@inner_kernel
+def inherited(mode: float, rotation: float, parent: Record, skeleton: Record) -> Frame:
+    """As much of the parent's matrix as the inherit mode lets through."""
+    sx, sy = skeleton.a, skeleton.d
+    if mode == ch.NORMAL:
+        return parent.a, parent.b, parent.c, parent.d, 0.0
+    if mode == ch.ONLY_TRANSLATION or sx * sy == 0:
+        return sx, 0.0, 0.0, sy, 0.0
+    a, b, c, d = parent.a / sx, parent.b / sx, parent.c / sy, parent.d / sy
+    if mode == ch.NO_ROTATION:
+        if a * a + c * c <= _FLAT:
+            return 0.0, -sx * b, 0.0, sy * d, direction(b, d) - 90.0
+        squash = abs(a * d - b * c) / (a * a + c * c)
+        return sx * a, -sx * squash * c, sy * c, sy * squash * a, -direction(a, c)
+    cos, sin = unit(rotation)
+    x, y = a * cos + b * sin, c * cos + d * sin
+    size = math.sqrt(x * x + y * y)
+    if size > 1e-5:
+        x, y = x / size, y / size
+    mirror = -1.0 if mode == ch.NO_SCALE and a * d - b * c < 0 else 1.0
+    return sx * x, -sx * mirror * y, sy * y, sy * mirror * x, -rotation
+
+
+@inner_kernel
+def pose_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
+    a, b, c, d, rotation = parent.a, parent.b, parent.c, parent.d, local.rotation
+    x, y = a * local.x + b * local.y + parent.x, c * local.x + d * local.y + parent.y
+    if local.inherit != ch.NORMAL:
+        a, b, c, d, turn = inherited(local.inherit, rotation, parent, skeleton)
+        rotation += turn
+    xx, xy = unit(rotation + local.shear_x)
+    yx, yy = -xy, xx
+    if local.shear_x != local.shear_y:
+        yx, yy = unit(rotation + 90.0 + local.shear_y)
+    xx, xy, yx, yy = xx * local.scale_x, xy * local.scale_x, yx * local.scale_y, yy * local.scale_y
+    world.a, world.b = a * xx + b * xy, a * yx + b * yy
+    world.c, world.d = c * xx + d * xy, c * yx + d * yy
+    world.x, world.y = x, y
+
+
+@inner_kernel
+def pose_old_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
+    """Up to 2.1, rotations add and scales multiply down the chain, so shear never arises."""
+    world.x = parent.a * local.x + parent.b * local.y + parent.x
+    world.y = parent.c * local.x + parent.d * local.y + parent.y
+    world.rotation, world.scale_x, world.scale_y = local.rotation, local.scale_x, local.scale_y
+    if not int(local.inherit) & ch.OWN_ROTATION:
+        world.rotation += parent.rotation
+    if not int(local.inherit) & ch.OWN_SCALE:
+        world.scale_x *= parent.scale_x
+        world.scale_y *= parent.scale_y
+    world.flip_x = parent.flip_x * (1.0 - 2.0 * local.shear_x)  # the flips are kept where shear would be
+    world.flip_y = parent.flip_y * (1.0 - 2.0 * local.shear_y)
+    cos, sin = unit(world.rotation)
+    sx, sy = skeleton.a * world.flip_x, skeleton.d * world.flip_y
+    world.a, world.b = sx * cos * world.scale_x, -sx * sin * world.scale_y
+    world.c, world.d = sy * sin * world.scale_x, sy * cos * world.scale_y
+
+
+@inner_kernel
+def undo(a: float, b: float, c: float, d: float, x: float, y: float) -> tuple[float, float]:
+    """The vector that the matrix takes to (x, y), or zero if the matrix is flat."""
+    determinant = a * d - b * c
+    inverse = 1.0 / determinant if determinant != 0 else 0.0
+    return (d * x - b * y) * inverse, (a * y - c * x) * inverse
+
+
+@inner_kernel
+def to_local(bone: Record, x: float, y: float) -> tuple[float, float]:
+    return undo(bone.a, bone.b, bone.c, bone.d, x - bone.x, y - bone.y)
+
+
+@inner_kernel
+def derive_local(local: Record, parent: Record, skeleton: Record, world: Record, rules: int) -> None:
+    """Find local values for a bone that a constraint has moved in the world.
+
+    Before 4.3 they do not quite give a sheared bone back, and artists have posed their rigs to suit.
+    """
+    local.x, local.y = to_local(parent, world.x, world.y)
+    mode = local.inherit if rules >= ch.V4_2 else float(ch.NORMAL)
+    rotation = 0.0
+    if mode >= ch.NO_SCALE:
+        x, y = undo(parent.a, parent.b, parent.c, parent.d, world.a, world.c)
+        rotation = direction(x, y)
+    a, b, c, d, turn = inherited(mode, rotation, parent, skeleton)
+    xx, xy = undo(a, b, c, d, world.a, world.c)
+    yx, yy = undo(a, b, c, d, world.b, world.d)
+    determinant, dot = xx * yy - xy * yx, xx * yx + xy * yy
+    local.shear_x, local.scale_x = 0.0, math.sqrt(xx * xx + xy * xy)
+    if local.scale_x <= _FLAT:
+        local.rotation, local.scale_x = direction(yx, yy) - 90.0 - turn, 0.0
+        local.scale_y, local.shear_y = math.sqrt(yx * yx + yy * yy), 0.0
+        return
+    local.rotation = direction(xx, xy) - turn
+    if rules >= ch.V4_3:
+        mirror = -1.0 if determinant < 0 else 1.0
+        local.scale_y = mirror * math.sqrt(yx * yx + yy * yy)
+        local.shear_y = wrap(direction(dot, determinant) - 90.0 * mirror)
+    else:
+        local.scale_y = determinant / local.scale_x
+        local.shear_y = direction(determinant, -dot if rules == ch.V4_2 else dot)
+
+
+@inner_kernel
+def drive_bone(pin: Record, local: Record, parent: Record, skeleton: Record, world: Record, rules: int) -> bool:
+    """Move a bone towards a place and a direction in the world."""
+    x, y = to_local(parent, pin.x, pin.y)
+    local.x += (x - local.x) * pin.mix
+    local.y += (y - local.y) * pin.mix
+    if pin.angle_mix != 0:
+        # The space in which turning the bone by an angle turns its x axis by the same.
+        a, b, c, d = parent.a, parent.b, parent.c, parent.d
+        if rules == ch.V2_1:
+            a, b, c, d = skeleton.a * world.flip_x, 0.0, 0.0, skeleton.d * world.flip_y
+        elif local.inherit < ch.NO_SCALE:
+            a, b, c, d, _ = inherited(local.inherit, local.rotation, parent, skeleton)
+        goal_x, goal_y = undo(a, b, c, d, math.cos(pin.angle), math.sin(pin.angle))
+        x, y = undo(a, b, c, d, world.a, world.c)
+        local.rotation += wrap(direction(goal_x, goal_y) - direction(x, y)) * pin.angle_mix
+    return bool(pin.mix != 0 or pin.angle_mix != 0)

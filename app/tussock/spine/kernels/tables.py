@@ -1,0 +1,144 @@
+"""The flat arrays that the kernels work on. Every index in them was checked when the skeleton was read."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Records = NDArray[Any]
+Record = Any  # one element of Records, whose fields numba lets us reach as attributes
+Doubles = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Ints = NDArray[np.int32]
+
+
+def _record(**kinds: str) -> np.dtype[np.void]:
+    """A record type from space-separated field names for each kind. Unsigned indices spare a sign check."""
+    formats = {"floats": "f8", "six": "(6,)f8", "indices": "u4", "three": "(3,)u4", "ints": "i4", "flags": "?"}
+    fields = [(name, formats[kind]) for kind, names in kinds.items() for name in names.split()]
+    return np.dtype(fields, align=True)
+
+
+# The skeleton. `first` and `end` bound a run of rows in another table.
+BONE = _record(floats="length", indices="parent")  # a root's parent is the extra, last row of the world table
+SLOT = _record(indices="bone deform", ints="entry")
+ATTACHMENT = _record(
+    indices="first_vertex vertices first_length",
+    ints="follows frames setup_frame",
+    flags="is_path closed constant_speed",
+)
+INFLUENCE = _record(floats="x y weight", indices="bone")
+MAPPING = _record(floats="source_offset offset scale limit", indices="source target")
+CONSTRAINT = _record(
+    floats="amount_x amount_y amount_rotate amount_scale amount_shear limit step",
+    six="offsets",
+    indices="row first end first_mapping end_mapping spring animation",
+    ints="target scale_y position_mode spacing_mode rotate_mode",
+    flags="local_source local_target additive clamp loop",
+)
+
+# Its animations. A curve is a run of straight segments, led by one that holds the setup value.
+ANIMATION = _record(floats="duration", indices="first end")
+TIMELINE = _record(indices="first end", three="properties", flags="can_hold")
+CURVE = _record(floats="setup rate", indices="kind target keys buckets last_bucket rows width", ints="attachment")
+SEGMENT = _record(floats="time value slope", indices="key")  # key 0 is the setup
+
+# One member's state.
+TRACK = _record(ints="count current")  # entries before `current` are fading out, those after it are queued
+ENTRY = _record(
+    floats="time clock fade carry alpha delay weight previous shown",
+    ints="animation",
+    flags="loop applied",
+)
+SPRING = _record(
+    floats="""x y angle scale x_speed y_speed angle_speed scale_speed x_lag y_lag angle_lag scale_lag
+    incoming_x incoming_y final_x final_y tip_x tip_y leftover""",
+    ints="awake",
+)
+PIN = _record(floats="x y mix angle angle_mix")
+
+# Working memory.
+LOCAL = _record(floats="rotation x y scale_x scale_y shear_y shear_x inherit")  # a bone's row of channels
+WORLD = _record(floats="a b c d x y rotation scale_x scale_y flip_x flip_y")  # the last five up to 2.1 only
+PLAN = _record(floats="weight", flags="from_setup early")  # `early`: it acts before its first key too
+PLACE = _record(floats="x y direction gap length")
+
+# A pose is a list of steps. The first five are the kinds of constraint, in the order of `channels`.
+STEP = _record(indices="action index")
+POSE, REPOSE, DERIVE, REVERT, CLEAR, DRIVE = range(5, 11)
+
+FADING_IN, FADING_OUT, SLIDING, ADDING = range(4)
+NEVER = -1e30  # earlier than any key
+
+
+class Rig(NamedTuple):
+    rules: int
+    reference_scale: float
+    bones: Records
+    constraints: Records
+    constrained: Ints  # the bones of each constraint
+    mappings: Records
+    vertex_starts: Ints  # the rest describes paths
+    influences: Records
+    lengths: Doubles
+
+
+class Keys(NamedTuple):
+    animations: Records  # the last is the empty animation
+    timelines: Records
+    curves: Records
+    segments: Records
+    buckets: NDArray[np.uint32]  # for equal spans of a curve's time, a segment from which to search
+    rows: Singles
+    slots: Records
+    attachments: Records
+
+
+class Outfits(NamedTuple):
+    """What depends on the skins worn."""
+
+    shown: Ints  # (outfits, entries + 1): the attachment for each entry name; the last is for no name
+    starts: Ints  # (outfits + 1,): where each one's steps begin
+    steps: Records
+    driven: Ints  # the bones that are driven from outside
+
+
+class Look(NamedTuple):
+    """The slots of every member."""
+
+    entry: Ints
+    attachment: Ints
+    frame: Ints
+    deformed: Ints
+    order: Ints
+    colors: Singles  # (members, slots * ROW)
+    deform: Singles
+
+
+class Members(NamedTuple):
+    outfit: Ints
+    position: Doubles
+    scale: Doubles
+    time_scale: Doubles
+    wind: Doubles
+    channels: Doubles
+    tracks: Records  # (members, tracks)
+    entries: Records  # (members, tracks, entries)
+    turns: Singles  # (members, tracks, entries, bones): the way that each rotation has been going in a fade
+    springs: Records
+    pins: Records
+    world: Singles  # (members, bones, 6)
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory. Nothing in it carries over from one member to the next."""
+
+    channels: Doubles
+    local: Records  # the same memory, bone by bone
+    world: Records
+    plans: Records
+    claims: NDArray[np.int64]  # for each property, the last visit that touched it; then the count of visits
+    marks: Ints  # by slot
+    points: Doubles  # a path's vertices, (n, 2)
+    distances: Doubles  # to the end of each of its curves
+    places: Records

@@ -1,0 +1,20 @@
+"""What a skeleton may ask for. Each limit is far above real use, and is checked before allocating."""
+
+MAX_SKELETON_BYTES = 1 << 28
+MAX_NUMBER = 1e15  # the size of any number in a file
+MAX_BONES = 8192
+MAX_SLOTS = 8192
+MAX_CONSTRAINTS = 4096
+MAX_ANIMATIONS = 8192
+MAX_SEQUENCE_FRAMES = 16384
+MAX_PHYSICS_FPS = 1000
+MAX_VERTICES = 1 << 23  # in all attachments, counting each frame of a sequence
+MAX_KEYS = 1 << 22  # in all animations, counting each channel
+MAX_KEY_NUMBERS = 1 << 26  # in all deform and draw order keys, written out in full
+MAX_MIX_CELLS = 1 << 28  # animations times keyed properties
+MAX_POSE_STEPS = 1 << 21  # bone and constraint updates in one pose
+
+MAX_MEMBERS = 1_000_000
+MAX_CROWD_BYTES = 1 << 32
+MAX_TRACKS = 256
+MAX_ENTRIES = 1024  # fading, playing and queued on one track

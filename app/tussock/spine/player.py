@@ -1,0 +1,121 @@
+"""One skeleton, playing."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tussock.spine.crowd import Crowd, Matrix
+from tussock.spine.cues import Track
+from tussock.spine.model import Event, SkeletonData
+from tussock.spine.poses import Piece, Shape
+
+Pair = tuple[float, float]
+
+
+class _Pair:
+    """The player's row of one of its crowd's arrays, as a tuple."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, player: "Player", owner: type | None = None) -> Pair:
+        return self if player is None else tuple(getattr(player.crowd, self._name)[0].tolist())  # type: ignore[return-value]
+
+    def __set__(self, player: "Player", pair: Pair) -> None:
+        setattr(player.crowd, self._name, pair)
+
+
+class Player:
+    """A skeleton in its setup pose at the origin. Changes show after the next `advance`.
+
+    With `physics` false, physics constraints are left out.
+    """
+
+    position = _Pair()
+    scale = _Pair()
+    wind = _Pair()
+
+    def __init__(self, data: SkeletonData, physics: bool = True) -> None:
+        self.data = data
+        self.crowd = Crowd(data, 1, physics)
+
+    @property
+    def time_scale(self) -> float:
+        """The speed of every track. Physics keeps to real time."""
+        return float(self.crowd.time_scale[0])
+
+    @time_scale.setter
+    def time_scale(self, speed: float) -> None:
+        self.crowd.time_scale = speed
+
+    @property
+    def default_mix(self) -> float:
+        """Seconds of cross-fade for pairs that `set_mix` has not been given."""
+        return self.crowd.default_mix
+
+    @default_mix.setter
+    def default_mix(self, seconds: float) -> None:
+        self.crowd.default_mix = seconds
+
+    def set_skin(self, *names: str) -> None:
+        """Wear these skins together over the default one, later ones winning."""
+        self.crowd.set_skin(*names)
+
+    def set_mix(self, source: str, target: str, duration: float) -> None:
+        """Cross-fade for this many seconds whenever `target` follows `source`."""
+        self.crowd.set_mix(source, target, duration)
+
+    def set_animation(self, track: int, name: str, loop: bool = True, *, mix: float | None = None) -> None:
+        """Play now, dropping the track's queue. `mix` overrides the cross-fade's length."""
+        self.crowd.set_animation(name, loop, track=track, mix=mix)
+
+    def add_animation(
+        self, track: int, name: str, loop: bool = True, delay: float = 0.0, *, mix: float | None = None
+    ) -> None:
+        """Queue, `delay` seconds after the previous one starts; at 0 or less, counting from when it ends."""
+        self.crowd.add_animation(name, loop, delay, track=track, mix=mix)
+
+    def set_empty_animation(self, track: int, mix: float = 0.0) -> None:
+        """Fade a track out over `mix` seconds."""
+        self.crowd.set_empty_animation(track, mix)
+
+    def track(self, track: int) -> Track | None:
+        """What is playing on a track, or None if nothing is."""
+        return self.crowd.track(track)
+
+    def drive(self, bone: str, position: Pair | None = None, angle: float | None = None, mix: float = 1.0) -> None:
+        """Hold a bone at a world position, or pointing at a world angle in radians, or both, until released."""
+        self.crowd.drive(bone, position, angle, mix)
+
+    def release(self, bone: str) -> None:
+        """Give a driven bone back to the animations."""
+        self.crowd.release(bone)
+
+    def reset_physics(self) -> None:
+        """Still the springs, so that a jump to a new place does not fling them."""
+        self.crowd.reset_physics()
+
+    def advance(self, dt: float) -> list[Event]:
+        """Move on by `dt` seconds, which may be 0, and pose. Returns the events passed on the way."""
+        self.crowd.advance(dt)
+        return self.crowd.events(0)
+
+    def bones(self) -> dict[str, Matrix]:
+        """Each active bone's (a, b, c, d, x, y): its point (u, v) is at (a·u + b·v + x, c·u + d·v + y)."""
+        return self.crowd.bones(0)
+
+    def slots(self) -> list[Piece]:
+        """The slots that show a region or a mesh, back to front."""
+        return self.crowd.slots(0)
+
+    def shapes(self) -> list[Shape]:
+        """The bounding boxes, clipping polygons, paths and points that slots hold, back to front."""
+        return self.crowd.shapes(0)
+
+    def snapshot(self) -> dict[str, np.ndarray]:
+        """A copy of everything that can change, for `restore`."""
+        return self.crowd.snapshot()
+
+    def restore(self, snapshot: Mapping[str, np.ndarray]) -> None:
+        """Go back to a snapshot of a player of the same skeleton."""
+        self.crowd.restore(snapshot)

@@ -1,0 +1,91 @@
+"""Posed members as arrays, ready for a GPU, and what can be read from them on the CPU."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tussock.spine.kernels.tables import Singles
+from tussock.spine.model import Floats, Ints, SkeletonData
+
+
+class Poses(NamedTuple):
+    """Contiguous arrays, one row a member, that are updated in place. Treat them as read-only."""
+
+    world: Singles  # (members, bones, 6): a, b, c, d, x, y; zeros for an inactive bone
+    order: Ints  # (members, slots): the slots, back to front. The rest are indexed by slot
+    attachment: Ints  # an index into the skeleton's attachments, or -1
+    frame: Ints  # an index into that attachment's frames
+    deformed: Ints  # whether the slot's part of `deform` is in force
+    colors: Singles  # (members, slots, 8): the slot's r, g, b, a, its dark r, g, b, and a zero
+    deform: Singles  # (members, n): from each of the skeleton's `deform_starts`, a move for each influence
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A slot that shows a region or a mesh."""
+
+    name: str
+    attachment: str
+    kind: str
+    color: tuple[float, ...]  # slot times attachment: r, g, b, a, not premultiplied
+    dark: tuple[float, ...] | None
+    blend: str
+    vertices: Floats  # (n, 2) in the world, before clipping
+    uvs: Floats  # (n, 2), 0..1 from the page's top left
+    triangles: Ints  # (m, 3)
+    page: int
+    clip: str | None  # the slot whose polygon clips it
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A slot that holds something which is not drawn."""
+
+    name: str
+    attachment: str
+    kind: str  # boundingbox, clipping, path or point
+    vertices: Floats  # (n, 2) in the world
+    end: str | None  # clipping: the last slot clipped
+
+
+def pieces(data: SkeletonData, poses: Poses, member: int) -> list[Piece]:
+    found = []
+    clip, clip_end = None, -1
+    for index in poses.order[member].tolist():
+        slot, number = data.slots[index], poses.attachment[member, index]
+        attachment = data.attachments[number] if number >= 0 else None
+        if attachment and attachment.kind == "clipping" and clip is None:
+            clip, clip_end = slot.name, attachment.end
+            continue  # a clip that names itself as its end goes on to the last slot
+        if attachment and attachment.frames:
+            frame, colors = attachment.frames[poses.frame[member, index]], poses.colors[member, index].tolist()
+            color = tuple(own * tint for own, tint in zip(attachment.color, colors, strict=False))
+            dark = tuple(colors[4:7]) if slot.has_dark else None
+            vertices = _skinned(data, poses, member, index, frame.points)
+            drawn = (vertices, frame.uvs.copy(), attachment.triangles.copy(), frame.page, clip)
+            found.append(Piece(slot.name, attachment.name, attachment.kind, color, dark, slot.blend, *drawn))
+        if index == clip_end:
+            clip, clip_end = None, -1
+    return found
+
+
+def shapes(data: SkeletonData, poses: Poses, member: int) -> list[Shape]:
+    found = []
+    for index in poses.order[member].tolist():
+        number = poses.attachment[member, index]
+        if number >= 0 and not (attachment := data.attachments[number]).frames:
+            vertices = _skinned(data, poses, member, index, attachment.points)
+            end = data.slots[attachment.end].name if attachment.end >= 0 else None
+            found.append(Shape(data.slots[index].name, attachment.name, attachment.kind, vertices, end))
+    return found
+
+
+def _skinned(data: SkeletonData, poses: Poses, member: int, slot: int, points: Floats) -> Floats:
+    attachment = data.attachments[poses.attachment[member, slot]]
+    if poses.deformed[member, slot]:
+        points = points + poses.deform[member, data.deform_starts[slot] :][: points.size].reshape(-1, 2)
+    bones = poses.world[member, attachment.bones]
+    moved = bones[:, 0:4:2] * points[:, :1] + bones[:, 1:4:2] * points[:, 1:] + bones[:, 4:]
+    vertices: Floats = moved * attachment.weights[:, None]
+    return np.add.reduceat(vertices, attachment.starts[:-1]) if len(vertices) else vertices

@@ -1,0 +1,1 @@
+"""Readers that turn every version of the export into the one model."""

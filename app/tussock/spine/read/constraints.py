@@ -1,0 +1,158 @@
+"""Reading constraints of every kind into one list, in the order that they run."""
+
+from tussock.spine import channels as ch
+from tussock.spine.limits import MAX_CONSTRAINTS, MAX_PHYSICS_FPS
+from tussock.spine.model import Constraint, Mapping
+from tussock.spine.read import words
+from tussock.spine.read.node import Node
+from tussock.spine.read.reading import Reading
+
+_PROPERTIES = {name: index for index, name in enumerate(words.PROPERTIES)}
+
+
+def read_constraints(root: Node, reading: Reading) -> None:
+    found = [
+        (kind, node)
+        for kind in ("ik", "transform", "path", "physics")
+        for node in root.objects(kind, MAX_CONSTRAINTS)
+    ]
+    found.sort(key=lambda pair: pair[1].number("order"))
+    for node in root.objects("constraints", MAX_CONSTRAINTS):
+        found.append((words.CONSTRAINT_TYPES[node.choice("type", words.CONSTRAINT_TYPES)], node))
+    reading.spend(root, len(found), MAX_CONSTRAINTS, "constraints")
+
+    for index, (kind, node) in enumerate(found):
+        name = node.text("name")
+        if reading.constraints[kind].setdefault(name, index) != index:
+            raise node.fail(f"there are two {kind} constraints called {name!r}", "name")
+        bones = node.references("bones", "bone", reading.bones)
+        if len(set(bones)) < len(bones):
+            raise node.fail("a bone is listed twice", "bones")
+        constraint = Constraint(name, words.CONSTRAINT_TYPES.index(kind), node.flag("skin"), bones, -1, [], {})
+        if kind == "slider":
+            _slider(node, reading, constraint, list(root.table("animations").value))
+        else:
+            {"ik": _ik, "transform": _transform, "path": _path, "physics": _physics}[kind](
+                node, reading, constraint
+            )
+        reading.data.constraints.append(constraint)
+
+
+def ik_values(node: Node) -> list[float]:
+    """An IK constraint's row, from its setup or from a key."""
+    bend = 1.0 if node.flag("bendPositive", True) else -1.0
+    return [node.number("mix", 1.0), node.number("softness"), bend, node.flag("compress"), node.flag("stretch")]
+
+
+def mixes(node: Node, rules: int, *, is_key: bool) -> list[float]:
+    """The six mixes of a transform constraint. A path constraint has the first three."""
+    if rules <= ch.V3_8:
+        names = ("rotateMix", "translateMix", "translateMix", "scaleMix", "scaleMix", "shearMix")
+        return [node.number(name, 1.0) for name in names]
+    x, scale_x = node.number("mixX", 1.0), node.number("mixScaleX", 1.0)
+    scale_y = node.number("mixScaleY", 1.0 if is_key and rules >= ch.V4_3 else scale_x)
+    return [node.number("mixRotate", 1.0), x, node.number("mixY", x), scale_x, scale_y, node.number("mixShearY", 1.0)]
+
+
+def _ik(node: Node, reading: Reading, constraint: Constraint) -> None:
+    if len(constraint.bones) not in (1, 2):
+        raise node.fail(f"an IK constraint bends one or two bones, not {len(constraint.bones)}", "bones")
+    constraint.target = node.reference("target", "bone", reading.bones)
+    constraint.setup = ik_values(node)
+    # 3.8 stretches a pair of bones along their length only.
+    uniform = node.flag("uniform") and not (reading.rules == ch.V3_8 and len(constraint.bones) == 2)
+    scale_y = node.choice("scaleY", words.SCALE_Y_MODES, "uniform" if uniform else "none")
+    constraint.settings = {"scale_y": scale_y}
+
+
+def _transform(node: Node, reading: Reading, constraint: Constraint) -> None:
+    constraint.target = node.reference(node.first_of("source", "target"), "bone", reading.bones)
+    local, additive = node.flag("local"), node.flag(node.first_of("additive", "relative"))
+    constraint.settings = {
+        "local_source": node.flag("localSource", local),
+        "local_target": node.flag("localTarget", local),
+        "additive": additive,
+        "clamp": node.flag("clamp"),
+        "offsets": [node.number(key) for key in words.OFFSETS],
+    }
+    if reading.rules >= ch.V4_3:
+        constraint.mappings = _mappings(node.table("properties"))
+    else:  # each property drives its like
+        without_shear = reading.rules == ch.V3_8 and local and not additive
+        constraint.mappings = [Mapping(index, index) for index in range(5 if without_shear else 6)]
+    driven = {mapping.target for mapping in constraint.mappings}
+    values = mixes(node, reading.rules, is_key=False)
+    constraint.setup = [mix if index in driven else 0.0 for index, mix in enumerate(values)]
+
+
+def _mappings(properties: Node) -> list[Mapping]:
+    return [
+        Mapping(
+            source.look_up(source_name, "property", _PROPERTIES),
+            target.look_up(target_name, "property", _PROPERTIES),
+            source.checked().number("offset"),
+            target.checked().number("offset"),
+            target.number("scale", 1.0),
+            target.number("max", 1.0),
+        )
+        for source_name, source in properties.tables()
+        for target_name, target in source.table("to").tables()
+    ]
+
+
+def _path(node: Node, reading: Reading, constraint: Constraint) -> None:
+    constraint.target = node.reference(node.first_of("slot", "target"), "slot", reading.slots)
+    constraint.setup = [
+        node.number("position"),
+        node.number("spacing"),
+        *mixes(node, reading.rules, is_key=False)[:3],
+    ]
+    constraint.settings = {
+        "position_mode": node.choice("positionMode", words.POSITION_MODES, "percent"),
+        "spacing_mode": node.choice("spacingMode", words.SPACING_MODES, "length"),
+        "rotate_mode": node.choice("rotateMode", words.ROTATE_MODES, "tangent"),
+        "offsets": [node.number("rotation"), 0, 0, 0, 0, 0],
+    }
+
+
+def _physics(node: Node, reading: Reading, constraint: Constraint) -> None:
+    constraint.target = node.reference("bone", "bone", reading.bones)
+    constraint.bones = [constraint.target]
+    inertia, damping = (0.5, 0.85) if reading.rules >= ch.V4_3 else (1.0, 1.0)
+    defaults = zip(words.PHYSICS_SETTINGS, (inertia, 100.0, damping, 1.0, 0.0, 0.0, 1.0), strict=True)
+    constraint.setup = [node.number(key, default) for key, default in defaults]
+    if constraint.setup[ch.MASS] <= 0:
+        raise node.fail("this must be above 0", "mass")
+    fps = node.number("fps", 60.0)
+    if not 0 < fps <= MAX_PHYSICS_FPS:
+        raise node.fail(f"this must be above 0 and at most {MAX_PHYSICS_FPS:,}", "fps")
+    constraint.shared = frozenset(
+        index for index, key in enumerate(words.PHYSICS_SETTINGS) if node.flag(f"{key}Global")
+    )
+    constraint.settings = {
+        "amount_x": node.number("x"),
+        "amount_y": node.number("y"),
+        "amount_rotate": node.number("rotate"),
+        "amount_scale": node.number("scaleX"),
+        "amount_shear": node.number("shearX"),
+        "limit": node.number("limit", 5000.0),
+        "step": 1 / fps,
+        "scale_y": node.choice("scaleY", words.SCALE_Y_MODES, "none"),
+    }
+
+
+def _slider(node: Node, reading: Reading, constraint: Constraint, animations: list[str]) -> None:
+    constraint.bones = []
+    constraint.setup = [node.number("time"), node.number("mix", 1.0)]
+    constraint.animation = node.reference("animation", "animation", {name: name for name in animations})
+    constraint.settings = {
+        "animation": animations.index(constraint.animation),
+        "loop": node.flag("loop"),
+        "additive": node.flag("additive"),
+        "local_source": node.flag("local"),
+    }
+    if node.has("bone"):
+        constraint.target = node.reference("bone", "bone", reading.bones)
+        source = node.reference("property", "property", _PROPERTIES)
+        time = Mapping(source, ch.SLIDER_TIME, node.number("from"), node.number("to"), node.number("scale", 1.0))
+        constraint.mappings = [time]

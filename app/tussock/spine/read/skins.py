@@ -1,0 +1,196 @@
+"""Reading skins and their attachments, and fitting those to the atlas."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tussock.errors import unknown_name
+from tussock.formats.atlas import Region
+from tussock.spine.limits import MAX_SEQUENCE_FRAMES, MAX_VERTICES
+from tussock.spine.model import Attachment, Floats, Frame, Skin
+from tussock.spine.read import words
+from tussock.spine.read.node import Node
+from tussock.spine.read.reading import Reading
+
+_TYPES = (*words.ATTACHMENT_TYPES, "skinnedmesh")
+_QUAD = np.array([[0, 1, 2], [2, 3, 0]], np.int32)
+_MAX_DIGITS = 64
+
+
+def read_skins(root: Node, reading: Reading) -> None:
+    data = reading.data
+    if isinstance(root.value.get("skins"), dict):
+        bodies = [(name, body, None) for name, body in root.table("skins").tables()]
+    else:
+        bodies = [(node.text("name"), node.table("attachments"), node) for node in root.objects("skins")]
+
+    # Every attachment is numbered first, because a linked mesh may name one in a later skin.
+    found: list[tuple[int, str, Node]] = []
+    for name, body, lists in bodies:
+        if name in data.skins:
+            raise body.fail(f"there are two skins called {name!r}")
+        skin = data.skins[name] = Skin(name, {}, [], [])
+        if lists is not None:
+            skin.bones.extend(lists.references("bones", "bone", reading.bones))
+            for kind, known in reading.constraints.items():
+                skin.constraints.extend(lists.references(kind, f"{kind} constraint", known))
+        for slot_name, entries in body.tables():
+            slot = entries.look_up(slot_name, "slot", reading.slots)
+            for entry, node in entries.tables():
+                data.entries.setdefault((slot, entry), len(data.entries))
+                skin.attachments[slot, entry] = len(found)
+                found.append((slot, entry, node.checked()))
+
+    made = {i: _attachment(*item, reading) for i, item in enumerate(found) if not _is_linked(item[2])}
+    data.attachments = [made.get(i) or _linked_mesh(i, found, made, reading) for i in range(len(found))]
+
+
+def find_attachment(node: Node, skin: Skin, slot: int, entry: str, key: str | None = None) -> int:
+    if (slot, entry) not in skin.attachments:
+        entries = [name for holder, name in skin.attachments if holder == slot]
+        raise node.fail(f"in the skin {skin.name!r}, {unknown_name('attachment', entry, entries)}", key)
+    return skin.attachments[slot, entry]
+
+
+def _type(node: Node) -> str:
+    return _TYPES[node.choice("type", _TYPES, "region")].removeprefix("skinned")
+
+
+def _is_linked(node: Node) -> bool:
+    return _type(node) == "linkedmesh" or (_type(node) == "mesh" and (node.has("parent") or node.has("source")))
+
+
+def _attachment(slot: int, entry: str, node: Node, reading: Reading) -> Attachment:
+    kind, name = _type(node), node.text("name", entry)
+    if kind == "region":
+        regions = _regions(node, name, 4, reading)
+        atlas = reading.data.atlas
+        frames = [Frame(region.page, atlas.uvs(region), _quad(node, region)) for region in regions]
+        made = _plain(name, kind, slot, frames[0].points, reading)
+        made.triangles = _QUAD
+        return _textured(made, node, frames)
+    if kind == "point":
+        return _plain(name, kind, slot, np.array([[node.number("x"), node.number("y")]]), reading)
+    if kind == "mesh":
+        return _mesh(name, slot, node, reading)
+
+    count = node.integer("vertexCount", len(node.number_list("vertices")) // 2, 0, MAX_VERTICES)
+    made = _vertices(name, kind, slot, count, node, reading)
+    if kind == "clipping":
+        made.end = node.reference("end", "slot", reading.slots) if node.has("end") else -1
+        made.convex, made.inverse = node.flag("convex"), node.flag("inverse")
+    elif kind == "path":
+        made.closed, made.constant_speed = node.flag("closed"), node.flag("constantSpeed", True)
+        made.lengths = node.numbers("lengths")
+        curves = count // 3 - (not made.closed)
+        if count % 3:
+            raise node.fail(f"a path has three vertices for each of its points, not {count} in all", "vertices")
+        if not made.constant_speed and len(made.lengths) < curves:
+            raise node.fail(f"the path has {curves} curves but {len(made.lengths)} lengths", "lengths")
+    return made
+
+
+def _mesh(name: str, slot: int, node: Node, reading: Reading) -> Attachment:
+    uvs, triangles = node.numbers("uvs"), node.numbers("triangles")
+    if len(uvs) % 2:
+        raise node.fail(f"these come in pairs, but there are {len(uvs)}", "uvs")
+    count = len(uvs) // 2
+    if len(triangles) % 3:
+        raise node.fail(f"these come in threes, but there are {len(triangles)}", "triangles")
+    if (wrong := triangles[(triangles < 0) | (triangles >= count) | (triangles % 1 != 0)]).size:
+        raise node.fail(f"there is no vertex {wrong[0]:g}; the mesh has {count}", "triangles")
+    made = _vertices(name, "mesh", slot, count, node, reading)
+    made.triangles = triangles.astype(np.int32).reshape(-1, 3)
+    return _textured(made, node, _mesh_frames(made, node, uvs, reading))
+
+
+def _linked_mesh(
+    index: int, found: list[tuple[int, str, Node]], made: dict[int, Attachment], reading: Reading
+) -> Attachment:
+    slot, entry, node = found[index]
+    chain = [index]
+    while chain[-1] not in made:
+        link_slot, _, link = found[chain[-1]]
+        key = link.first_of("parent", "source")
+        skin = link.look_up(link.text("skin", "default"), "skin", reading.data.skins, "skin")
+        holder = link.reference("slot", "slot", reading.slots) if link.has("slot") else link_slot
+        chain.append(find_attachment(link, skin, holder, link.text(key), key))
+        if chain[-1] in chain[:-1] or len(chain) > 64:
+            raise node.fail("linked meshes form a cycle, and never reach a mesh with vertices")
+    original = made[chain[-1]]
+    if original.kind != "mesh":
+        raise node.fail(f"this is linked to {original.name!r}, which is a {original.kind} and not a mesh")
+
+    reading.spend(node, len(original.bones), MAX_VERTICES, "vertices")
+    linked = replace(original, name=node.text("name", entry), slot=slot)
+    linked.follows = chain[1] if node.flag(node.first_of("timelines", "deform"), True) else -1
+    original_node = found[chain[-1]][2]
+    if len(original_node.value.get("vertices") or ()) == original.points.size:  # plain: in this slot's bone
+        linked.bones = np.full_like(original.bones, reading.data.slots[slot].bone)
+    return _textured(linked, node, _mesh_frames(linked, node, original_node.numbers("uvs"), reading))
+
+
+def _mesh_frames(mesh: Attachment, node: Node, uvs: Floats, reading: Reading) -> list[Frame]:
+    regions = _regions(node, mesh.name, len(uvs) // 2, reading)
+    return [Frame(region.page, reading.data.atlas.uvs(region, uvs), mesh.points) for region in regions]
+
+
+def _textured(made: Attachment, node: Node, frames: list[Frame]) -> Attachment:
+    made.color, made.frames = node.color("color"), frames
+    made.setup_frame = min(node.object("sequence").integer("setup", 0, 0, 2**31), len(frames) - 1)
+    return made
+
+
+def _regions(node: Node, name: str, vertices: int, reading: Reading) -> list[Region]:
+    names = [node.text("path", name)]
+    if node.has("sequence"):
+        sequence = node.object("sequence")
+        if not sequence.has("count"):
+            raise sequence.fail("'count' is missing")
+        count = sequence.integer("count", 1, 1, MAX_SEQUENCE_FRAMES)
+        start, digits = sequence.integer("start", 1, 0, 2**31), sequence.integer("digits", 0, 0, _MAX_DIGITS)
+        names = [names[0] + str(start + frame).zfill(digits) for frame in range(count)]
+    reading.spend(node, len(names) * max(vertices, 4), MAX_VERTICES, "vertices")
+    atlas = reading.data.atlas
+    for wanted in names:
+        if wanted.strip() not in atlas.by_name:
+            raise node.fail(f"{atlas.path.name} has {unknown_name('region', wanted, atlas.by_name)}")
+    return [atlas.by_name[wanted.strip()] for wanted in names]
+
+
+def _quad(node: Node, region: Region) -> Floats:
+    width = node.number("width", region.full_size[0]) * node.number("scaleX", 1.0)
+    height = node.number("height", region.full_size[1]) * node.number("scaleY", 1.0)
+    angle = math.radians(node.number("rotation"))
+    cos, sin = math.cos(angle), math.sin(angle)
+    axes = np.array([[cos * width, sin * width], [sin * height, -cos * height]])  # the image's y runs down
+    return (region.corners() - 0.5) @ axes + np.array([node.number("x"), node.number("y")])
+
+
+def _plain(name: str, kind: str, slot: int, points: Floats, reading: Reading) -> Attachment:
+    count = len(points)
+    bones = np.full(count, reading.data.slots[slot].bone, np.int32)
+    return Attachment(name, kind, slot, np.arange(count + 1, dtype=np.int32), bones, points, np.ones(count))
+
+
+def _vertices(name: str, kind: str, slot: int, count: int, node: Node, reading: Reading) -> Attachment:
+    numbers = node.numbers("vertices")
+    if len(numbers) == 2 * count:
+        return _plain(name, kind, slot, numbers.reshape(-1, 2), reading)
+
+    # Weighted: for each vertex a count, then that many (bone, x, y, weight).
+    heads: list[int] = []
+    place = 0
+    while place < len(numbers) and numbers[place] >= 1 and numbers[place] % 1 == 0:
+        heads.append(place)
+        place += 1 + 4 * int(numbers[place])
+    if place != len(numbers) or len(heads) != count:
+        raise node.fail(f"these {len(numbers)} numbers are not {count} vertices, plain or weighted", "vertices")
+    influences = np.delete(numbers, heads).reshape(-1, 4)
+    bones = influences[:, 0]
+    if (wrong := bones[(bones < 0) | (bones >= len(reading.bones)) | (bones % 1 != 0)]).size:
+        raise node.fail(f"there is no bone {wrong[0]:g}; the skeleton has {len(reading.bones)}", "vertices")
+    starts = np.concatenate([[0], np.cumsum(numbers[heads])]).astype(np.int32)
+    points, weights = influences[:, 1:3].copy(), influences[:, 3].copy()
+    return Attachment(name, kind, slot, starts, bones.astype(np.int32), points, weights)

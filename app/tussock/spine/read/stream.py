@@ -1,0 +1,112 @@
+"""The primitive values of a binary skeleton."""
+
+import struct
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tussock.errors import TussockError
+
+T = TypeVar("T")
+Object = dict[str, Any]
+
+
+class Stream:
+    """Big-endian values, read in turn. It also keeps the names that later sections refer to by number."""
+
+    def __init__(self, content: bytes, path: Path, rules: int = 0, place: int = 0) -> None:
+        self.content = content
+        self.path = path
+        self.rules = rules
+        self.place = place
+        self.extras = False  # whether the export has the data that only the editor needs
+        self.strings: list[str | None] = []
+        self.bones: list[str] = []
+        self.slots: list[str] = []
+
+    def fail(self, cause: str) -> TussockError:
+        return TussockError(f"the file is cut short or damaged: {cause} at byte {self.place:,}", self.path)
+
+    def take(self, count: int) -> bytes:
+        if not 0 <= count <= len(self.content) - self.place:
+            raise self.fail("the data runs out")
+        self.place += count
+        return self.content[self.place - count : self.place]
+
+    def skip_extras(self, count: int) -> None:
+        self.take(count if self.extras else 0)
+
+    def byte(self) -> int:
+        return self.take(1)[0]
+
+    def flag(self) -> bool:
+        return self.byte() != 0
+
+    def number(self) -> float:
+        return float(struct.unpack(">f", self.take(4))[0])
+
+    def numbers(self, count: int) -> list[float]:
+        content = self.take(4 * count)
+        return list(struct.unpack(f">{count}f", content))
+
+    def fields(self, *names: str) -> Object:
+        """One float for each name."""
+        return dict(zip(names, self.numbers(len(names)), strict=True))
+
+    def flagged(self, flags: int, names: Sequence[str]) -> Object:
+        """A float for each name whose bit is set, from the lowest bit up; 0 for the others."""
+        return {name: self.number() if flags >> bit & 1 else 0.0 for bit, name in enumerate(names)}
+
+    def mix(self, flags: int, bit: int) -> float:
+        """0 unless `bit` is set; then 1, unless the next bit says that a float follows."""
+        return (self.number() if flags & bit << 1 else 1.0) if flags & bit else 0.0
+
+    def varint(self) -> int:
+        value = 0
+        for shift in range(0, 35, 7):
+            byte = self.byte()
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                break
+        return (value + 2**31) % 2**32 - 2**31
+
+    def zigzag(self) -> int:
+        value = self.varint() % 2**32
+        return (value >> 1) ^ -(value & 1)
+
+    def count(self) -> int:
+        """How many things follow. Each takes at least a byte, which bounds what damage can ask for."""
+        count = self.varint()
+        if not 0 <= count <= len(self.content) - self.place:
+            raise self.fail(f"a count of {count:,} does not fit")
+        return count
+
+    def each(self, read: Callable[[], T]) -> list[T]:
+        return [read() for _ in range(self.count())]
+
+    def string(self) -> str | None:
+        size = self.varint()
+        return self.take(size - 1).decode(errors="replace") if size else None
+
+    def name(self) -> str:
+        return self.string() or ""
+
+    def shared_string(self) -> str | None:
+        number = self.varint()
+        return self.pick(self.strings, "string", number - 1) if number else None
+
+    def color(self, size: int = 4) -> str:
+        return self.take(size).hex()
+
+    def pick(self, choices: Sequence[T], what: str, index: int | None = None) -> T:
+        """One of `choices`, by `index` or else by the next varint."""
+        index = self.varint() if index is None else index
+        if not 0 <= index < len(choices):
+            raise self.fail(f"there is no {what} number {index}")
+        return choices[index]
+
+    def bone(self) -> str:
+        return self.pick(self.bones, "bone")
+
+    def slot(self) -> str:
+        return self.pick(self.slots, "slot")

@@ -1,0 +1,112 @@
+"""The order in which bones and constraints are worked out.
+
+Every constraint must see the work of those before it, and moves the descendants of its bones. Posing a bone
+only when something is about to read it gives that result with few bones posed twice.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from tussock.errors import TussockError
+from tussock.spine import channels as ch
+from tussock.spine.kernels.tables import CLEAR, DERIVE, DRIVE, POSE, REPOSE, REVERT
+from tussock.spine.limits import MAX_POSE_STEPS
+from tussock.spine.model import Constraint, SkeletonData
+
+Step = tuple[int, int]  # an action and the bone, constraint or pin that it is for
+
+
+def pose_steps(
+    data: SkeletonData, active: Sequence[bool], constraints: Iterable[int], driven: Sequence[int]
+) -> list[Step]:
+    """The steps that pose the `active` bones: first those `driven` from outside, then the `constraints`."""
+    plan = _Plan(data, active)
+    for pin, bone in sorted(enumerate(driven), key=lambda pair: pair[1]):
+        if active[bone]:
+            plan.run((DRIVE, pin), reads=[], changes=[bone], then=REPOSE)
+    for index in constraints:
+        constraint = data.constraints[index]
+        if constraint.kind == ch.SLIDER:
+            plan.run((ch.SLIDER, index), _sources(data, constraint), changes=[], then=REPOSE)
+            plan.unsettle(_slid_bones(data, constraint), spare=())
+        else:
+            is_local = constraint.kind == ch.IK or constraint.settings.get("local_target")
+            then = REPOSE if is_local else DERIVE
+            plan.run((constraint.kind, index), _sources(data, constraint), constraint.bones, then)
+    plan.settle(range(len(data.bones)))
+    # A constraint may have written to inactive bones, and all members share the working memory.
+    inactive = [(CLEAR, bone) for bone, is_active in enumerate(active) if not is_active]
+    touched = [(CLEAR, bone) for bone in sorted(plan.edited) if not active[bone]]
+    return inactive + _without_idle_derives(data, plan.steps) + touched
+
+
+class _Plan:
+    def __init__(self, data: SkeletonData, active: Sequence[bool]) -> None:
+        self.steps: list[Step] = []
+        self.edited: set[int] = set()
+        self._data = data
+        self._active = active
+        self._stale = list(active)
+        self._work = 0
+        self._children: list[list[int]] = [[] for _ in data.bones]
+        for index, bone in enumerate(data.bones):
+            if bone.parent >= 0 and active[index]:
+                self._children[bone.parent].append(index)
+
+    def run(self, step: Step, reads: Iterable[int], changes: Sequence[int], then: int) -> None:
+        parents = [self._data.bones[bone].parent for bone in changes]
+        self.settle([*reads, *parents, *changes])
+        self.steps += [step, *((then, bone) for bone in changes if self._active[bone])]
+        self.edited.update(changes)
+        self.unsettle([child for bone in changes for child in self._children[bone]], spare=set(changes))
+
+    def settle(self, bones: Iterable[int]) -> None:
+        """Pose these bones, and first their ancestors, wherever that is due."""
+        for bone in bones:
+            chain = []
+            while bone >= 0 and self._stale[bone]:
+                chain.append(bone)
+                self._stale[bone] = False
+                bone = self._data.bones[bone].parent
+            self.steps += [(POSE, link) for link in reversed(chain)]
+
+    def unsettle(self, bones: list[int], spare: Collection[int]) -> None:
+        """These bones and their descendants are due to be posed again, apart from those to `spare`."""
+        while bones:
+            bone = bones.pop()
+            if bone in spare or not self._active[bone]:
+                continue
+            self._stale[bone] = True
+            bones += self._children[bone]
+            if self._data.rules == ch.V3_8 and bone in self.edited:  # 3.8 forgets what earlier constraints did
+                self.steps.append((REVERT, bone))
+            self._work += 1
+            if self._work > MAX_POSE_STEPS:
+                cause = f"its constraints move too many bones; the limit is {MAX_POSE_STEPS:,} in one pose"
+                raise TussockError(cause, self._data.path)
+
+
+def _sources(data: SkeletonData, constraint: Constraint) -> list[int]:
+    if constraint.kind != ch.PATH:
+        return [constraint.target]
+    paths = [one for one in data.attachments if one.slot == constraint.target and one.kind == "path"]
+    return [data.slots[constraint.target].bone, *sorted({int(bone) for path in paths for bone in path.bones})]
+
+
+def _slid_bones(data: SkeletonData, slider: Constraint) -> list[int]:
+    curves = (curve for line in data.animations[slider.animation].timelines for curve in line.curves)
+    rows = {curve.target // ch.ROW for curve in curves if curve.kind <= ch.STEPWISE}
+    return sorted(row for row in rows if row < len(data.bones))
+
+
+def _without_idle_derives(data: SkeletonData, steps: list[Step]) -> list[Step]:
+    """Local values need to be derived only for a bone whose local values are read later."""
+    read: set[int] = set()
+    kept = []
+    for action, index in reversed(steps):
+        if action in (POSE, REPOSE):
+            read.add(index)
+        elif action <= ch.SLIDER and data.constraints[index].settings.get("local_source"):
+            read.add(data.constraints[index].target)
+        if action != DERIVE or index in read:
+            kept.append((action, index))
+    return kept[::-1]

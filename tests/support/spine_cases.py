@@ -1,0 +1,99 @@
+"""Running the cases recorded from the official Spine runtimes, and comparing a player with them."""
+
+import gzip
+import json
+
+import numpy as np
+
+from tussock import spine
+
+POSITION, MATRIX, UV, COLOR = 0.1, 0.005, 0.0001, 0.002
+
+
+def read_expected(folder):
+    return json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
+
+
+def play(data, case):
+    """Yields the player and the events since the last check, at each check of the case's script."""
+    player = spine.Player(data, physics=case["physics"])
+    player.set_skin(*case["skins"])
+    events = []
+    for step in case["script"]:
+        match step["op"]:
+            case "set_mix":
+                player.set_mix(step["from"], step["to"], step["duration"])
+            case "set_animation":
+                player.set_animation(step["track"], step["name"], loop=step["loop"])
+            case "add_animation":
+                player.add_animation(step["track"], step["name"], loop=step["loop"], delay=step["delay"])
+            case "set_empty_animation":
+                player.set_empty_animation(step["track"], mix=step["mix"])
+            case "track_alpha":
+                player.track(step["track"]).alpha = step["value"]
+            case "time_scale":
+                player.time_scale = step["value"]
+            case "place":
+                player.position, player.scale = (step["x"], step["y"]), (step["scale_x"], step["scale_y"])
+            case "advance":
+                for _ in range(step["steps"]):
+                    events += player.advance(step["dt"])
+            case "check":
+                yield player, events
+                events = []
+            case other:
+                raise ValueError(other)
+
+
+def differences(player, events, expected, textures):
+    """Yields a line for each way in which the player is not at the checkpoint `expected`."""
+    bones = player.bones()
+    yield from _unequal("active bones", sorted(bones), sorted(expected["bones"]))
+    for name, matrix in expected["bones"].items():
+        if name in bones:
+            yield from _apart(f"axes of {name}", bones[name][:4], matrix[:4], MATRIX)
+            yield from _apart(f"origin of {name}", bones[name][4:], matrix[4:], POSITION)
+
+    slots = player.slots()
+    shown = [(slot.name, slot.attachment, slot.kind, slot.blend, slot.clip) for slot in slots]
+    wanted = [
+        (slot["slot"], slot["attachment"], slot["type"], slot["blend"], slot.get("clip", {}).get("by"))
+        for slot in expected["slots"]
+    ]
+    yield from _unequal("slots", shown, wanted)
+    for slot, recorded in zip(slots, expected["slots"], strict=True) if shown == wanted else ():
+        texture = textures[recorded["texture"]]
+        yield from _apart(f"vertices of {slot.name}", slot.vertices, recorded["vertices"], POSITION)
+        yield from _apart(f"uvs of {slot.name}", slot.uvs, texture["uvs"], UV)
+        yield from _apart(f"colour of {slot.name}", slot.color, recorded["color"], COLOR)
+        yield from _apart(f"dark colour of {slot.name}", slot.dark or (), recorded["dark"] or (), COLOR)
+        yield from _unequal(f"triangles of {slot.name}", slot.triangles.ravel().tolist(), texture["triangles"])
+        yield from _unequal(f"page of {slot.name}", [player.data.atlas.pages[slot.page].name], [texture["page"]])
+
+    shapes = [shape for shape in player.shapes() if shape.kind in ("boundingbox", "clipping")]
+    shown = [(shape.name, shape.attachment, shape.kind, shape.end) for shape in shapes]
+    wanted = [(shape["slot"], shape["attachment"], shape["type"], shape.get("end")) for shape in expected["shapes"]]
+    yield from _unequal("shapes", shown, wanted)
+    for shape, recorded in zip(shapes, expected["shapes"], strict=True) if shown == wanted else ():
+        yield from _apart(f"vertices of {shape.name}", shape.vertices, recorded["vertices"], POSITION)
+
+    fired = [(event.track, event.name, event.int, round(event.float, 4), event.string) for event in events]
+    wanted = [
+        (event["track"], event["name"], event["int"], round(event["float"], 4), event["string"] or "")
+        for event in expected["events"]
+    ]
+    yield from _unequal("events", fired, wanted)
+
+
+def _apart(what, found, expected, tolerance):
+    found, expected = np.ravel(found), np.ravel(expected)
+    if found.shape != expected.shape:
+        yield f"{what}: {found.size} numbers, not {expected.size}"
+    elif found.size and not (error := np.abs(found - expected).max()) <= tolerance:
+        yield f"{what}: off by {error:.4f}"
+
+
+def _unequal(what, found, expected):
+    if found != expected:
+        extra, missing = [x for x in found if x not in expected], [x for x in expected if x not in found]
+        yield f"{what}: has {extra[:4]}, lacks {missing[:4]}" if extra or missing else f"{what}: out of order"

@@ -12,6 +12,7 @@ uniform vec3 u_horizon_color;
 uniform vec3 u_glow_color;     // added to the air round the sun
 uniform float u_night;         // 0 by day and 1 under the stars
 uniform float u_fog;
+uniform float u_mist;
 uniform float u_exposure;
 
 uniform sampler2DShadow u_shadow_map;
@@ -57,7 +58,7 @@ vec3 shade(vec3 albedo, vec3 position, vec3 normal, float translucency, float op
     float behind = forward_scatter(ray, 0.55);
     float lit = sunlit(position, normal);
     // Foliage hands light on from leaf to leaf, so a little of the glow survives in its shadow.
-    vec3 through = THROUGH_LEAF * translucency * (0.1 + 1.3 * behind) * mix(0.22 * openness, 1.0, lit);
+    vec3 through = THROUGH_LEAF * translucency * (0.12 + 0.8 * behind) * mix(0.22 * openness, 1.0, lit);
     // Rough surfaces catch a rim of light from behind.
     float grazing = 1.0 - abs(dot(normal, ray));
     float rim = 1.5 * behind * grazing * grazing * grazing * (1.0 - translucency);
@@ -73,16 +74,20 @@ vec3 haze_color(vec3 ray) {
     return u_horizon_color + u_glow_color * forward_scatter(ray, 0.8);
 }
 
+// The bright air close round the sun.
+vec3 glare(vec3 ray) {
+    return 0.7 * u_glow_color * forward_scatter(ray, 0.975);
+}
+
 vec3 apply_fog(vec3 color, vec3 position) {
     float depth = distance(position, u_eye);
     vec3 ray = (position - u_eye) / max(depth, 1e-6);
-    float veil = u_fog * depth;
+    float veil = u_fog * depth * (1.0 + u_mist * max(-position.y, 0.0));
     veil = 1.0 - 1.0 / (1.0 + veil + 0.5 * veil * veil);  // close to 1 - exp(-veil)
-    // Even near things are washed with glare beside the sun.
-    vec3 glare = u_glow_color * forward_scatter(ray, 0.975) * min(40.0 * veil, 1.0);
+    float melted = veil * veil * veil;
     // Shallow air shows the blue of the sky above it, so hills turn blue before they melt into the horizon.
-    vec3 air = mix(0.62 * u_sky_color + 0.35 * u_glow_color * forward_scatter(ray, 0.8), haze_color(ray), veil * veil * veil);
-    return mix(color, air, veil) + 0.7 * glare;
+    vec3 air = mix(0.62 * u_sky_color + 0.36 * u_glow_color * forward_scatter(ray, 0.8), haze_color(ray), melted * melted);
+    return mix(color, air, veil) + glare(ray) * min(0.5, 12.0 * veil) * (1.0 + veil);
 }
 
 // From linear light to the colour on screen, by Hejl and Burgess-Dawson's filmic curve. It includes the gamma.

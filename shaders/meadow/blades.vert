@@ -91,11 +91,12 @@ void main() {
     vec3 normal = blade_normal(side, tangent, -ray, edge);
     float dryness = (1.0 - soil.lushness) * 0.75 + 0.5 * (clump.traits.y - 0.6) + own * (more.x * more.x * more.x - 0.25);
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
-    vec3 albedo = to_linear(mix(u_root_color, tip_color, u * (0.4 + 0.6 * u)));
+    float up = mix(0.82, u, min(1.6 * own, 1.0));
+    vec3 albedo = to_linear(mix(u_root_color, tip_color, up * (0.4 + 0.6 * up)));
 
     // The sun reaches what stands above its neighbours, and the side of a tussock that is turned to it.
-    float exposed = u * (0.45 + 0.55 * stature) + 0.3 * dot(outwards, u_sun_direction.xz);
-    exposed = clamp(exposed + 0.16 * (1.0 - own), 0.0, 1.1);
+    float exposed = up * (0.45 + 0.55 * stature) + 0.3 * dot(outwards, u_sun_direction.xz);
+    exposed = clamp(exposed + 0.14 * (1.0 - own), 0.0, 1.1);
     float towards_sun = dot(normal, u_sun_direction);
     float lit = sunlit(v_position, vec3(0.0)) * raking_light(soil.normal) * mix(1.0, 0.15 + 1.6 * towards_sun * towards_sun, own);
     float facing = mix(0.3, max(0.0, (towards_sun + 0.5) / 1.5), 0.6 * own);

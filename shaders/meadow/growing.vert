@@ -2,7 +2,7 @@
 // A plant part way through its growth. A front runs out along the wood from the foot: each stem lengthens as the
 // front passes and thickens after it, and leaves unfold behind it. The wind then bends whatever there is.
 
-#include "plant/plant.glsl"
+#include "meadow/tree.glsl"
 
 in vec4 in_sprouts_from;  // where on the wood this vertex starts out (xyz), and when the front is there (w)
 in vec4 in_sprouts_to;    // the point of the wood's axis that it ends up beside, and when
@@ -23,5 +23,5 @@ void main() {
 
     vec3 axis = mix(in_sprouts_from.xyz, in_sprouts_to.xyz, reached);
     vec3 position = axis + (in_position - in_sprouts_to.xyz) * girth;
-    emit_plant(position * mix(0.45, 1.0, eased), in_normal);
+    emit_tree(position * mix(0.45, 1.0, eased));
 }

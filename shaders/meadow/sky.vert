@@ -1,14 +1,35 @@
 #version 410 core
-// One triangle on the far plane. Drawn after the solids, it is only shaded where they have left it showing.
+// The sky is a grid over the picture, on the far plane. Its colours change slowly, so they are worked out here, at
+// a few thousand corners, and each pixel is left only to cut out the clouds and the sun.
+
+#include "common/lighting.glsl"
 
 uniform vec3 u_ahead;  // the ray through the middle of the picture
 uniform vec3 u_right;  // from there to the ray through its right edge
 uniform vec3 u_up;
 
+in vec2 in_clip;
+
 out vec3 v_ray;
+out vec3 v_clear;  // these three are colours on screen
+out vec3 v_cloud_lit;
+out vec3 v_cloud_shaded;
+
+vec3 clear_sky(vec3 ray) {
+    // 1 at the horizon. Red gives out first, so that gold reaches blue through pale green and not through mauve.
+    vec3 height = max(ray.y, 0.0) * vec3(6.2, 4.2, 3.1);
+    vec3 low = 1.0 / (1.0 + 0.6 * height + height * height * (1.0 + 1.3 * height));
+    return mix(u_zenith_color, haze_color(ray), low) + glare(ray);
+}
 
 void main() {
-    vec2 clip = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
-    v_ray = u_ahead + u_right * clip.x + u_up * clip.y;
-    gl_Position = vec4(clip, 1.0, 1.0);
+    vec3 ray = normalize(u_ahead + u_right * in_clip.x + u_up * in_clip.y);
+    vec3 clear = clear_sky(ray);
+    vec3 lit = u_sun_color * (0.17 + 1.4 * forward_scatter(ray, 0.75)) + 0.42 * u_glow_color + 0.3 * u_sky_color;
+    vec3 shaded = 0.16 * u_sky_color + 0.2 * u_horizon_color + 0.36 * clear;
+    v_ray = ray;
+    v_clear = develop(clear);
+    v_cloud_lit = develop(lit);
+    v_cloud_shaded = develop(shaded);
+    gl_Position = vec4(in_clip, 1.0, 1.0);
 }

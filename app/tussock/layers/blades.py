@@ -13,7 +13,7 @@ from tussock.scene.settings import LayerSettings
 MAX_BLADES = 20_000_000
 
 _FULL_DENSITY = 620.0  # blades a square metre at the eye, when there are a million in view
-_LEAST_SHARE = 0.02  # of the count, at a quality of 0
+_LEAST_SHARE = 0.014  # of the count, at a quality of 0
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip

@@ -6,13 +6,13 @@ from tussock.formats.settings import Color, setting
 from tussock.gpu.resources import Geometry
 from tussock.gpu.state import SOLID
 from tussock.layers.parts.cloud_noise import cloud_noise
-from tussock.plants.wood import unit
+from tussock.plants.land import HORIZON
+from tussock.plants.wood import grid_triangles, unit
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 
-_HORIZON = 1500.0  # metres
 _EVEN_WITHIN = 25.0  # rings are about evenly spaced this near the origin, and spread out beyond
-_RINGS, _SPOKES = 96, 288
+_RINGS, _SPOKES = 108, 432
 _FINE_FROM_QUALITY = 0.6
 
 
@@ -36,13 +36,17 @@ class Ground(Layer[GroundSettings]):
     backdrop = True
 
     def setup(self) -> None:
-        self._program = self.program(
-            "meadow/ground.vert", "meadow/ground.frag", NO_BENDING=not self.settings.bending
-        )
+        flags = {"NO_BENDING": not self.settings.bending}
+        self._programs = [
+            self.program(
+                "meadow/ground.vert", "meadow/ground.frag", replaceable=True, PER_VERTEX=plain, **flags
+            )
+            for plain in (False, True)
+        ]
         self._grain = self.gpu.texture(cloud_noise(self.random(), 256), repeat=True)
         land = self.around.scene.land
         radii = (
-            _EVEN_WITHIN * np.sinh(np.linspace(0, np.arcsinh(_HORIZON / _EVEN_WITHIN), _RINGS + 1))[:, None]
+            _EVEN_WITHIN * np.sinh(np.linspace(0, np.arcsinh(HORIZON / _EVEN_WITHIN), _RINGS + 1))[:, None]
         )
         angles = np.arange(_SPOKES) * 2 * np.pi / _SPOKES
         x, z = radii * np.cos(angles), radii * np.sin(angles)
@@ -50,12 +54,13 @@ class Ground(Layer[GroundSettings]):
         normals = unit(np.dstack([-slope[..., 0], np.ones_like(x), -slope[..., 1]]))
         vertices = np.dstack([x, land.height(x, z), z, normals, land.lushness(x, z)])
         self._vertices = self.gpu.buffer(vertices.astype(np.float32))
-        self._fine, self._coarse = self._web(1), self._web(2)
+        self._webs = self._web(1), self._web(2)
 
     def draw(self, frame: Frame) -> None:
         settings = self.settings
-        self._program.draw(
-            self._fine if frame.quality >= _FINE_FROM_QUALITY else self._coarse,
+        plain = frame.quality < _FINE_FROM_QUALITY
+        self._programs[plain].draw(
+            self._webs[plain],
             SOLID,
             u_grain=self._grain,
             u_root_color=settings.root_color[:3],
@@ -67,8 +72,7 @@ class Ground(Layer[GroundSettings]):
     def _web(self, step: int) -> Geometry:
         """Triangles between every `step`th ring and spoke, from the middle outwards."""
         grid = np.arange((_RINGS + 1) * _SPOKES).reshape(-1, _SPOKES)[::step, ::step]
-        turned = np.roll(grid, -1, axis=1)
-        indices = np.stack([grid[:-1], turned[:-1], turned[1:], grid[:-1], turned[1:], grid[1:]], axis=-1)
+        indices = grid_triangles(np.hstack([grid, grid[:, :1]]))
         layout = self._vertices, "3f 3f 1f", "in_position", "in_normal", "in_lushness"
         return self.gpu.geometry(layout, indices=indices)
 

@@ -5,11 +5,13 @@ import numpy as np
 from tussock.formats.settings import setting
 from tussock.gpu.state import State
 from tussock.layers.parts.cloud_noise import cloud_noise
+from tussock.plants.wood import grid_triangles
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.light import sun_elevation
 from tussock.scene.settings import LayerSettings
 
 _BEHIND_SOLIDS = State(depth_test=True)
+_GRID = (41, 37)  # corners across and up
 _FLAT_SLOPE = 0.6  # a flat camera has no field of view, so it is shown this much sky to each side
 
 
@@ -31,7 +33,11 @@ class Sky(Layer[SkySettings]):
         self._by_day, self._by_night = (
             self.program("meadow/sky.vert", "meadow/sky.frag", STARS=stars) for stars in (False, True)
         )
-        self._triangle = self.gpu.geometry(vertices=3)
+        corners = np.dstack(np.meshgrid(*(np.linspace(-1, 1, side, dtype=np.float32) for side in _GRID)))
+        grid = np.arange(_GRID[0] * _GRID[1]).reshape(_GRID[::-1])
+        self._grid = self.gpu.geometry(
+            (self.gpu.buffer(corners), "2f", "in_clip"), indices=grid_triangles(grid)
+        )
         noise = cloud_noise(np.random.default_rng([self.around.scene.seed, self.settings.seed]), 512)
         self._noise = self.gpu.texture(noise, repeat=True)
 
@@ -41,7 +47,7 @@ class Sky(Layer[SkySettings]):
         blown = 0.0 if self.clock.period else self.clock.cycles(settings.drift, 1.0, f"{self.name}.drift")
         program = self._by_day if sun_elevation(self.around.scene.light) > 0 else self._by_night
         program.draw(
-            self._triangle,
+            self._grid,
             _BEHIND_SOLIDS,
             u_ahead=tuple(view.forward + view.up * up * view.is_flat),
             u_right=tuple(view.right * across),

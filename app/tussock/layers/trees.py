@@ -12,6 +12,7 @@ from tussock.errors import TussockError
 from tussock.formats.mesh_data import srgb_to_linear
 from tussock.formats.settings import Color, File, Settings, Vec2, setting
 from tussock.formats.toml_file import SettingError, load_toml
+from tussock.gpu.resources import Attributes
 from tussock.layers.parts.plant_renderer import PlantRenderer
 from tussock.plants.growing import Specimen
 from tussock.plants.placement import Placements
@@ -25,7 +26,8 @@ MAX_PLANTS = 20_000
 MAX_DRAWN_VERTICES = 60_000_000
 
 # The share of a layer's detail that is kept, from the least quality that earns it.
-_DETAIL_BY_QUALITY = ((0.75, 1.0), (0.35, 0.5), (0.0, 0.25))
+_DETAIL_BY_QUALITY = ((0.75, 1.0), (0.35, 0.5), (0.0, 0.3))
+_PLAIN_UP_TO_DETAIL = 0.5  # such plants are lit at their vertices
 _SUNK = 0.012  # of the height, so that no foot shows a gap on a slope
 _WITHERING = 0.25  # of the time that growing takes
 
@@ -176,12 +178,21 @@ class Trees(Layer[TreesSettings]):
             )
             raise TussockError(cause)
         method: Method = "color" if settings.bending else "none"
-        if not settings.growth.duration:
-            return PlantRenderer(self, plant, placements, method)
-        sprouting = np.hstack([plant.mesh.attributes[name] for name in ("_SPROUTS_FROM", "_SPROUTS_TO")])
-        layout = self.gpu.buffer(sprouting), "4f 4f", "in_sprouts_from", "in_sprouts_to"
+        vertex = "meadow/tree.vert"
+        fragment = "meadow/plain_tree.frag" if detail <= _PLAIN_UP_TO_DETAIL else "plant/surface.frag"
+        attributes: tuple[Attributes, ...] = ()
+        if settings.growth.duration:
+            vertex = "meadow/growing.vert"
+            sprouting = np.hstack([plant.mesh.attributes[name] for name in ("_SPROUTS_FROM", "_SPROUTS_TO")])
+            attributes = ((self.gpu.buffer(sprouting), "4f 4f", "in_sprouts_from", "in_sprouts_to"),)
         return PlantRenderer(
-            self, plant, placements, method, vertex_shader="meadow/growing.vert", attributes=(layout,)
+            self,
+            plant,
+            placements,
+            method,
+            vertex_shader=vertex,
+            fragment_shader=fragment,
+            attributes=attributes,
         )
 
     def _shown(self, frame: Frame) -> tuple[list[PlantRenderer], float]:

@@ -17,7 +17,7 @@ from tussock.plants.wood import Part, build_wood, unit
 
 MAX_PLANT_SYMBOLS = 250_000
 
-_FEWEST_CARDS = 120  # detail never thins foliage below this
+_FEWEST_CARDS = 48  # detail never thins foliage below this
 _ROUNDNESS = 0.75  # how much of a card's normal comes from the canopy
 
 

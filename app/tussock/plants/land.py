@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from tussock.formats.settings import Settings, Vec2, setting
 
+HORIZON = 2600.0  # metres from the origin, like those below
+
+_RIDGES_FROM = 80.0
+_VALLEY_SIDE = (15.0, 260.0)
 _LATTICE = 64  # cells before the noise repeats
-_RIDGES_FROM, _RIDGES_FULL = 60.0, 1300.0  # metres from the origin
 
 
 class Hill(Settings):
@@ -27,6 +30,7 @@ class Land(Settings):
 
     roll: float = setting(0.0, "How far the ground rises and falls.", low=0, high=50, unit="m")
     wavelength: float = setting(40.0, "From one rise to the next.", low=4, high=1000, unit="m")
+    valley: float = setting(0.0, "How far the land falls away round the origin.", low=0, high=500, unit="m")
     ridges: float = setting(0.0, "The height of the hills on the horizon.", low=0, high=1000, unit="m")
     hills: tuple[Hill, ...] = setting((), "Hills and hollows added to the rest.")
     seed: int = setting(0, "Chooses the rises and the ridges.", low=0, high=2**31)
@@ -37,9 +41,12 @@ class Land(Settings):
         y = np.zeros(x.shape)
         if self.roll:
             y += self.roll * fractal_noise(2 * x / self.wavelength, 2 * z / self.wavelength, self.seed, 2)
+        if self.valley:
+            y -= self.valley * _ramp(np.hypot(x, z), *_VALLEY_SIDE)
         if self.ridges:
-            far = np.clip((np.hypot(x, z) - _RIDGES_FROM) / (_RIDGES_FULL - _RIDGES_FROM), 0, 1)
-            y += self.ridges * far * (0.42 + 0.58 * fractal_noise(x / 330, z / 190, self.seed + 1, 3))
+            # Each ridge stands a little above the one before, so that they show one behind another.
+            rise = np.clip((np.hypot(x, z) - _RIDGES_FROM) / (HORIZON - _RIDGES_FROM), 0, 1) ** 1.4
+            y += self.ridges * rise * (0.6 + 0.4 * fractal_noise(x / 520, z / 260, self.seed + 1, 4))
         for hill in self.hills:
             y += hill.height * np.exp(-((x - hill.at[0]) ** 2 + (z - hill.at[1]) ** 2) / hill.radius**2)
         return y
@@ -58,7 +65,7 @@ class Land(Settings):
 
     def hit(self, origin: Sequence[float], ray: Sequence[float]) -> tuple[float, float] | None:
         """The x and z where a ray from above first meets the ground. None if it passes over it."""
-        steps = np.geomspace(1e-2, _RIDGES_FULL, 96)[:, None] / np.linalg.norm(ray)
+        steps = np.geomspace(1e-2, HORIZON, 96)[:, None] / np.linalg.norm(ray)
         points = np.asarray(origin) + steps * np.asarray(ray)
         clearance = points[:, 1] - self.height(points[:, 0], points[:, 2])
         under = int(np.argmax(clearance <= 0))
@@ -67,6 +74,11 @@ class Land(Settings):
         share = clearance[under - 1] / (clearance[under - 1] - clearance[under])
         x, _, z = (points[under - 1] + share * (points[under] - points[under - 1])).tolist()
         return x, z
+
+
+def _ramp(value: NDArray[np.float64], low: float, high: float) -> NDArray[np.float64]:
+    share = np.clip((value - low) / (high - low), 0, 1)
+    return share * share * (3 - 2 * share)
 
 
 def fractal_noise(

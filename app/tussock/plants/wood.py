@@ -11,7 +11,7 @@ from tussock.plants.branching import Array, Branching
 # Radii, as shares of the plant's height, from which a stem gets more sides.
 _SIDES = ((0.012, 14), (0.005, 8), (0.002, 5), (0.0, 3))
 _SMOOTHED_FROM = 8  # sides
-_FINEST_TWIG = 0.00035  # thinner ones are left out; the limit rises as detail falls
+_FINEST_TWIG = 0.0011  # thinner ones are left out; the limit rises as detail falls
 
 # The columns of a ring.
 _POINT, _RADIUS, _WEIGHTS, _BIRTH = slice(0, 3), 3, slice(4, 8), 8
@@ -33,7 +33,7 @@ def build_wood(branching: Branching, detail: float) -> list[Part]:
     """A tube for every stem that is thick enough to be seen, in one part for each number of sides."""
     nodes = np.column_stack([branching.points, branching.radii, branching.weights, branching.births])
     radii: list[float] = branching.radii.tolist()
-    thinnest = min(_FINEST_TWIG / detail, 0.25 * max(radii))
+    thinnest = min(_FINEST_TWIG / detail, 0.4 * max(radii), 0.04 * max(radii) / detail)
     by_sides: dict[int, list[list[int]]] = {}
     for stem in branching.stems:
         radius = radii[stem[1]]
@@ -89,8 +89,10 @@ def _tubes(stems: list[Array], sides: int) -> Part:
     along -= np.repeat(along[starts], sizes)
     uvs = np.stack(np.broadcast_arrays(turns[None], along[:, None]), axis=-1)
 
-    corners = (index[after > index, None] * (sides + 1) + np.arange(sides)).reshape(-1, 1)
-    triangles = (corners + np.array([0, 1, sides + 2, 0, sides + 2, sides + 1])).reshape(-1, 3)
+    squares = grid_triangles(np.arange(len(rings) * (sides + 1)).reshape(len(rings), -1))
+    triangles = squares[(after > index)[:-1]].reshape(
+        -1, 3
+    )  # none from one stem's tip to the next one's foot
     axis = np.column_stack([points, rings[:, _BIRTH]])
     weights, sprouts_from, sprouts_to = (
         np.repeat(rows, sides + 1, axis=0) for rows in (rings[:, _WEIGHTS], axis[before], axis)
@@ -117,6 +119,12 @@ def _buttresses(points: Array, radii: Array, angles: Array) -> Array:
     lobes = 0.5 * np.sin(3 * angles + 1) + 0.5 * np.sin(5 * angles + 14 * points[:, 1:2])
     widening: Array = 1 + 0.07 * lobes + near_foot * (0.65 + 0.3 * lobes)
     return widening
+
+
+def grid_triangles(grid: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Two triangles for each square of a table of vertex numbers, as (rows - 1, columns - 1, 6)."""
+    here, beside, opposite, above = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.stack([here, beside, opposite, here, opposite, above], axis=-1)
 
 
 def unit(vectors: Array) -> Array:

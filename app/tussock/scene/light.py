@@ -18,7 +18,7 @@ _HOURS = np.array([
     [-5,  0.00, 0.00, 0.00,  0.09, 0.10, 0.19,  .014, .026, .085,  0.13, 0.10, 0.17,  0.00, 0.00, 0.00],
     [-2,  0.10, 0.03, 0.01,  0.14, 0.15, 0.26,  .025, .050, 0.15,  0.30, 0.19, 0.24,  0.60, 0.14, 0.03],
     [2,   2.00, 0.70, 0.18,  0.19, 0.22, 0.32,  .020, .055, 0.17,  0.46, 0.24, 0.18,  1.50, 0.36, 0.03],
-    [11,  3.00, 1.80, 0.75,  0.22, 0.33, 0.44,  .018, .085, 0.27,  0.64, 0.43, 0.27,  1.50, 0.55, 0.05],
+    [11,  3.00, 1.80, 0.75,  0.22, 0.33, 0.44,  .014, .090, 0.33,  0.64, 0.43, 0.27,  1.50, 0.55, 0.05],
     [24,  2.70, 2.20, 1.50,  0.31, 0.41, 0.56,  .030, 0.13, 0.44,  0.54, 0.60, 0.64,  0.75, 0.55, 0.25],
     [60,  2.30, 2.15, 1.85,  0.33, 0.44, 0.62,  .030, 0.14, 0.55,  0.46, 0.60, 0.78,  0.40, 0.38, 0.30],
 ])
@@ -30,6 +30,7 @@ class LightSettings(Settings):
     time_of_day: float = setting(16.5, "The sun rises at 6 and sets at 18", low=0, high=24, unit="h")
     heading: float = setting(40.0, "Where the sun stands: 0 is +x, 90 is +z", low=-360, high=360, unit="°")
     fog: float = setting(0.0, "Density of the haze", low=0, high=1, unit="1/world unit")
+    mist: float = setting(0.0, "More haze for each unit that a thing lies below y = 0", low=0, high=10)
     exposure: float = setting(1.0, "Brightness before the filmic curve", low=0.05, high=8)
     shadows: bool = setting(True, "Whether 3D layers cast shadows")
 
@@ -58,5 +59,6 @@ def light_uniforms(light: LightSettings) -> dict[str, object]:
         "u_sun_direction": sun_direction(light),
         "u_night": min(max((_MOONRISE - elevation) / 8, 0.0), 1.0),
         "u_fog": light.fog,
+        "u_mist": light.mist,
         "u_exposure": light.exposure,
     }

@@ -11,7 +11,7 @@ def cloud_noise(rng: np.random.Generator, size: int) -> NDArray[np.uint8]:
     # White noise shaped in the frequency domain repeats by itself, and is quick to make.
     strength = waves / (waves + 3.5) ** 3.0 * np.exp(-((waves / (0.3 * size)) ** 2))
     spectrum = strength * np.exp(2j * np.pi * rng.random(waves.shape))
-    broad = spectrum * 1j / (1 + (waves / 30) ** 2)
+    broad = spectrum * 1j / (1 + (waves / 45) ** 2)
     channels = [np.fft.irfft2(part) for part in (spectrum, broad * across, broad * down)]
     texels = [np.clip(128 + 42 * channel / channel.std(), 0, 255) for channel in channels]
     return np.dstack([*texels, np.full((size, size), 255)]).astype(np.uint8)

@@ -1,0 +1,17 @@
+// A grown plant is bent like any other. It is also lit here, for `plain_tree.frag`: leaves lie many deep over each
+// pixel, and far off or on a slow renderer they are too small for light to vary across one.
+
+#include "common/lighting.glsl"
+#include "plant/plant.glsl"
+
+uniform vec2 u_translucency;
+
+out vec3 v_bright;  // the colour on screen where the texture is white
+out vec3 v_dark;    // and where it is mid grey
+
+void emit_tree(vec3 position) {
+    emit_plant(position, in_normal);
+    vec3 light = shade(v_color.rgb, v_position, normalize(v_normal), u_translucency.x, v_color.a);
+    v_bright = u_debug ? sqrt(v_color.rgb) : develop(apply_fog(light, v_position));
+    v_dark = u_debug ? v_bright : develop(apply_fog(0.214 * light, v_position));
+}

@@ -1,0 +1,1 @@
+"""What the `spine` and `crowd` layers share."""

@@ -1,0 +1,129 @@
+"""The layer that `spine` and `crowd` both are: a troupe, and the renderer that draws it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from tussock.layers.parts.lines import Lines
+from tussock.layers.parts.spine.renderer import SkeletonRenderer, refuse_too_many
+from tussock.layers.parts.spine.settings import SkeletonSettings
+from tussock.layers.parts.spine.troupe import Marks, Troupe, check_names
+from tussock.layers.parts.spine.wardrobe import room_for, skin_names
+from tussock.scene.camera import Point
+from tussock.scene.layer import Arrays, Frame, Layer, Tick
+from tussock.spine import load
+from tussock.spine.model import Floats
+
+OwnSettings = TypeVar("OwnSettings", bound=SkeletonSettings)
+
+_MOST_BONES_SHOWN = 20_000
+_INK, _BONE, _JOINT = (0.05, 0.05, 0.1, 0.75), (1.0, 0.85, 0.3, 1.0), (0.4, 0.95, 1.0, 1.0)
+_LINK, _DRIVEN = (1.0, 1.0, 1.0, 0.3), (1.0, 0.35, 0.55, 1.0)
+
+
+class SkeletonLayer(Layer[OwnSettings]):
+    cycle_keys: ClassVar[Mapping[str, str]] = {"n": "animation", "k": "skin"}
+    simulated = True
+
+    @property
+    def at(self) -> Point:
+        """The origin of the members' places."""
+        return 0.0, 0.0
+
+    @property
+    def count(self) -> int:
+        return 1
+
+    def marks(self) -> Marks:
+        raise NotImplementedError
+
+    def haze(self) -> tuple[Floats | float, tuple[float, ...]]:
+        """How much of each member is lost in the distance, and in what colour."""
+        return 0.0, (0.0, 0.0, 0.0)
+
+    def setup(self) -> None:
+        settings = self.settings
+        self.data = load(settings.file, settings.atlas)
+        self.check(settings)
+        refuse_too_many(self.data, self.count)
+        self.renderer = SkeletonRenderer(self, self.data, self.count)
+        self.troupe = Troupe(self.data, settings, self.marks(), self.clock, self.wind)
+        self._lines = Lines(self)
+        self._members = np.zeros((self.count, 5), np.float32)
+        self._rooms: dict[tuple[str, str], Floats] = {}
+
+    def check(self, settings: OwnSettings) -> None:
+        check_names(self.data, settings)
+
+    def take_over(self, old: Layer[Any]) -> None:
+        if isinstance(old, SkeletonLayer):
+            self.troupe.take_over(old.troupe, self.settings)
+
+    def room(self, animation: str) -> Floats:
+        """The corners of what one member covers during an animation, in skeleton units."""
+        key = (animation, self.troupe.main_skin(self.settings))
+        if key not in self._rooms:
+            self._rooms[key] = room_for(self.data, animation, skin_names(self.data, key[1]))
+        return self._rooms[key]
+
+    def tick(self, tick: Tick) -> None:
+        self.troupe.tick(self.settings, tick, self.at)
+
+    def snapshot(self) -> Arrays:
+        return self.troupe.snapshot()
+
+    def restore(self, state: Arrays) -> None:
+        self.troupe.restore(state)
+
+    def draw(self, frame: Frame) -> None:
+        self._upload(frame)
+        self.renderer.draw(u_tint=self.settings.tint, u_haze_color=self.haze()[1])
+
+    def probe(self, frame: Frame) -> Arrays:
+        self._upload(frame)
+        return {"vertices": self.renderer.read_vertices()}
+
+    def draw_overlay(self, frame: Frame) -> None:
+        bones = self.data.bones
+        nearest = slice(-max(1, _MOST_BONES_SHOWN // max(len(bones), 1)), None)
+        before, after = self.troupe.before["world"][nearest], self.troupe.crowd.poses.world[nearest]
+        world, active = before + (after - before) * frame.alpha, after.any(axis=2)
+        placed = self.troupe.placements(self.settings, frame.alpha, self.at)[nearest, None]
+        joints = placed[..., :2] + placed[..., 2:] * world[..., 4:]
+        tips = joints + placed[..., 2:] * world[..., 0:3:2] * [[bone.length] for bone in bones]
+        parents = [max(bone.parent, 0) for bone in bones]
+        weight = 1.0 if self.count == 1 else 0.4
+        self._lines.segments(np.stack([tips[:, parents], joints], axis=2)[active], _LINK, weight)
+        shafts = np.stack([joints, tips], axis=2)[active]
+        self._lines.segments(shafts, _INK, 5 * weight)
+        self._lines.segments(shafts, _BONE, 2.5 * weight)
+        self._lines.dots(joints[active], _INK, 8 * weight)
+        self._lines.dots(joints[active], _JOINT, 5 * weight)
+        driven = np.isin([bone.name for bone in bones], [drive.bone for drive in self.settings.drive])
+        self._lines.dots(joints[active & driven], _DRIVEN, 9 * weight)
+
+    def choices(self, setting: str) -> Sequence[str]:
+        """Each list starts with the empty name, and leaves until last what that already stands for."""
+        settings = self.settings.model_copy(update={"animation": "", "skin": ""})
+        if setting == "animation":
+            names, usual = list(self.data.animations), self.troupe.main_animation(settings)
+        elif setting == "skin":
+            names, usual = list(self.data.skins), self.troupe.main_skin(settings)
+            names = [name for name in names if name != "default" or name == usual]
+        else:
+            return ()
+        after = names.index(usual) + 1 if usual in names else 0
+        return ["", *names[after:], *names[:after]]
+
+    def counts(self) -> Mapping[str, int]:
+        bones = self.count * len(self.data.bones)
+        return {"skeletons": self.count, "bones": bones, "triangles": self.renderer.triangles}
+
+    def loop_obstacle(self) -> str | None:
+        return None if self.settings.loop else "its animation plays only once"
+
+    def _upload(self, frame: Frame) -> None:
+        self._members[:, :4] = self.troupe.placements(self.settings, frame.alpha, self.at)
+        self._members[:, 4] = self.haze()[0]
+        self.renderer.pose(self.troupe.crowd, self.troupe.before, frame.alpha, self._members)

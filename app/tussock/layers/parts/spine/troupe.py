@@ -1,0 +1,283 @@
+"""Directing posed skeletons: what each one plays and wears, where it walks, and what blows or pulls on it.
+
+Skeletons are posed at their own origin and placed by the vertex shader, so that their physics is the same at
+any scale, and as precise after a day's walk as at the start.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock.errors import TussockError, unknown_name
+from tussock.layers.parts.spine.settings import Drive, SkeletonSettings, Step
+from tussock.layers.parts.spine.wardrobe import likely_animation, likely_skin, skin_names
+from tussock.motion.clock import Clock
+from tussock.motion.wind import Wind
+from tussock.scene.layer import Arrays, Tick
+from tussock.spine import Crowd
+from tussock.spine.model import Floats, SkeletonData
+
+_TURN_SECONDS = 0.22
+_POSE_SECONDS = 1.0  # how long a playlist holds an animation that has no length
+_BLENDED_POSES = ("world", "attachment", "deformed", "deform")  # drawn between one tick and the next
+
+
+@dataclass
+class Marks:
+    """Where each member starts, and what sets it apart. One row a member, back to front."""
+
+    places: Floats  # (n, 2): added to the layer's own place
+    sizes: Floats  # times the layer's scale
+    headings: Floats  # 1 to the right, -1 to the left
+    tempos: Floats  # times the layer's speed
+    head_starts: Floats  # 0..1 of the playlist
+    skins: list[str]  # each one's own; empty leaves it to the layer
+    span: tuple[float, float] | None
+
+
+def check_names(data: SkeletonData, settings: SkeletonSettings) -> None:
+    played = [settings.animation] * bool(settings.animation) + [step.animation for step in settings.playlist]
+    paired = [name for mix in settings.mixes for name in (mix.after, mix.into)]
+    for name in (*played, *paired, *settings.tracks, *settings.travel):
+        if name not in data.animations:
+            raise TussockError(unknown_name("animation", name, data.animations))
+    for skin in (settings.skin, *(step.skin for step in settings.playlist)):
+        skin_names(data, skin)
+    bones = [bone.name for bone in data.bones]
+    for drive in settings.drive:
+        if drive.bone not in bones:
+            raise TussockError(unknown_name("bone", drive.bone, bones))
+
+
+class Troupe:
+    def __init__(
+        self, data: SkeletonData, settings: SkeletonSettings, marks: Marks, clock: Clock, wind: Wind
+    ) -> None:
+        count = len(marks.sizes)
+        self.data, self.marks = data, marks
+        self.crowd = Crowd(data, count, physics=settings.physics)
+        self._clock, self._wind = clock, wind
+        self._animations = list(data.animations)
+        self._likely_animation, self._likely_skin = likely_animation(data), likely_skin(data)
+        self._bones = {bone.name: index for index, bone in enumerate(data.bones)}
+        self._playlist = self._fitting_the_loop(settings.playlist)
+        self._step_lengths = np.array([self._length(step.animation) * step.repeat for step in self._playlist])
+        self._step_ends = np.cumsum(self._step_lengths)
+        self._track_laps = marks.head_starts * 97 % 1  # unrelated to where each is in the playlist
+
+        self.state: Arrays = {
+            "cue": marks.head_starts * self._cycle(settings),  # animation seconds into the playlist
+            "step": np.full(count, -1),  # of the playlist; -1 while the layer names an animation
+            "playing": np.full(count, -1),
+            "x": marks.places[:, 0].copy(),
+            "heading": marks.headings.copy(),
+            "turn": marks.headings.copy(),  # follows the heading through 0, like a turning card
+            "pace": np.zeros(count),  # skeleton units a second
+            "fade_left": np.zeros(count),  # animation seconds until the pace is the new animation's own
+            "drives": np.zeros((len(settings.drive), 3)),  # x and y in the world, and how firm the hold is
+            "asked": np.array(["", "", ""]),  # the live settings that the crowd was last told of
+        }
+        self._begin(settings)
+
+    def take_over(self, old: "Troupe", settings: SkeletonSettings) -> None:
+        """Carry on from where a troupe made from an earlier export had got to."""
+        if np.array_equal(old.marks.places, self.marks.places):
+            self.state |= {name: old.state[name].copy() for name in ("cue", "x")}
+            if np.array_equal(old.marks.headings, self.marks.headings):
+                self.state |= {name: old.state[name].copy() for name in ("heading", "turn")}
+            self._begin(settings)
+
+    def main_animation(self, settings: SkeletonSettings) -> str:
+        return settings.animation or (
+            self._playlist[0].animation if self._playlist else self._likely_animation
+        )
+
+    def main_skin(self, settings: SkeletonSettings) -> str:
+        return settings.skin or self.marks.skins[0] or self._likely_skin
+
+    def tick(self, settings: SkeletonSettings, tick: Tick, at: tuple[float, float]) -> None:
+        state, crowd = self.state, self.crowd
+        for name, array in self.before.items():
+            array[...] = state[name] if name in state else getattr(crowd.poses, name)
+        rates = self._rates(settings)
+        self._direct(settings)
+        state["cue"] += rates * tick.dt
+        crowd.time_scale[:] = rates
+        if self._clock.period:  # each track has its own length to fit into the loop
+            for track, name in enumerate(settings.tracks, 1):
+                laps = self._clock.cycles(settings.speed / self._length(name)) + self._track_laps
+                crowd.set_time(laps.round(9) % 1 * self._length(name), track=track)
+        if settings.travel or state["pace"].any():
+            self._walk(settings, rates, tick.dt, at)
+        if settings.physics:
+            self._blow(settings, rates, at)
+        for drive, held in zip(settings.drive, state["drives"], strict=True):
+            self._pull(drive, held, settings, tick, at)
+        crowd.advance(tick.dt)
+
+    def placements(self, settings: SkeletonSettings, alpha: float, at: tuple[float, float]) -> Floats:
+        """(n, 4): x and y in the world, and the scale along each, between two ticks."""
+        x, turn = (self.before[key] + (self.state[key] - self.before[key]) * alpha for key in ("x", "turn"))
+        placed = np.empty((len(x), 4))
+        placed[:, 0], placed[:, 1] = x + at[0], self.marks.places[:, 1] + at[1]
+        placed[:, 3] = self.marks.sizes * settings.scale
+        placed[:, 2] = placed[:, 3] * np.sin(turn * (math.pi / 2))
+        return placed
+
+    def snapshot(self) -> Arrays:
+        parts = {"own": self.state, "before": self.before, "crowd": self.crowd.snapshot()}
+        return {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
+
+    def restore(self, saved: Arrays) -> None:
+        parts: dict[str, Arrays] = {"own": {}, "before": {}, "crowd": {}}
+        for key, array in saved.items():
+            part, _, name = key.partition(".")
+            parts[part][name] = array
+        self.state, self.before = parts["own"], parts["before"]
+        self.crowd.restore(parts["crowd"])
+
+    def _begin(self, settings: SkeletonSettings) -> None:
+        self.state["step"][:] = self.state["playing"][:] = -1
+        self._direct(settings, starting=True)
+        for track, name in enumerate(settings.tracks, 1):
+            offsets = self._track_laps * self._length(name)
+            self.crowd.set_animation(name, offsets=offsets, track=track, mix=0.0)
+        self.state["pace"][:] = self._own_paces(settings)
+        self.crowd.advance(0.0)
+        self.before = {name: getattr(self.crowd.poses, name).copy() for name in _BLENDED_POSES}
+        self.before |= {name: self.state[name].copy() for name in ("x", "turn")}
+
+    def _length(self, animation: str) -> float:
+        return (self.data.animations[animation].duration if animation else 0) or _POSE_SECONDS
+
+    def _cycle(self, settings: SkeletonSettings) -> float:
+        """Animation seconds until a member does the same again."""
+        if self._playlist and not settings.animation:
+            return float(self._step_ends[-1])
+        return self._length(self.main_animation(settings))
+
+    def _fitting_the_loop(self, playlist: tuple[Step, ...]) -> tuple[Step, ...]:
+        """A short loop takes as many steps as it has time for, and does not race through them all."""
+        if not (playlist and self._clock.period):
+            return playlist
+        ends = np.cumsum([self._length(step.animation) * step.repeat for step in playlist])
+        kept = playlist[: 1 + int(np.abs(ends - self._clock.period).argmin())]
+        return kept if len(kept) > 1 else (kept[0].model_copy(update={"repeat": 1.0}),)
+
+    def _rates(self, settings: SkeletonSettings) -> Floats:
+        rates, cycle = self.marks.tempos * settings.speed, self._cycle(settings)
+        if self._clock.period:
+            return np.array([self._clock.fit(rate / cycle) * cycle for rate in rates.tolist()])
+        return rates
+
+    def _direct(self, settings: SkeletonSettings, starting: bool = False) -> None:
+        """Give new animations and skins to the members whose step, or whose settings, have changed."""
+        state = self.state
+        asked = np.array([settings.animation, str(settings.loop), settings.skin])
+        recast = starting or asked[:2].tolist() != state["asked"][:2].tolist()
+        redress = starting or asked[2] != state["asked"][2]
+        state["asked"] = asked
+        if recast and not starting:
+            state["cue"][:] = self.marks.head_starts * self._cycle(settings)
+        if self._playlist and not settings.animation:
+            cues = (state["cue"] + 1e-7) % self._step_ends[-1]
+            steps = np.searchsorted(self._step_ends, cues, side="right")
+            moving_on = steps != state["step"]
+            for index in set(steps[moving_on].tolist()):
+                step, members = self._playlist[index], np.flatnonzero(moving_on & (steps == index))
+                late = np.maximum(cues[members] - 1e-7 - (self._step_ends - self._step_lengths)[index], 0)
+                self._play(
+                    step.animation, step.repeat > 1 or len(self._playlist) == 1, late, members, settings
+                )
+                redress = redress or any(other.skin for other in self._playlist)
+            state["step"][:] = steps
+        elif recast and (name := self.main_animation(settings)):
+            self._play(name, settings.loop, state["cue"], np.arange(len(state["cue"])), settings)
+            state["step"][:] = -1
+        if redress:
+            self._dress(settings)
+
+    def _play(
+        self, name: str, loop: bool, offsets: Floats, members: NDArray[np.intp], settings: SkeletonSettings
+    ) -> None:
+        playing, fades = self.state["playing"], {(mix.after, mix.into): mix.seconds for mix in settings.mixes}
+        for previous in set(playing[members].tolist()):
+            among = playing[members] == previous
+            fade = fades.get((self._animations[previous], name), settings.mix) if previous >= 0 else 0.0
+            self.crowd.set_animation(
+                name, loop=loop, offsets=offsets[among], mix=fade, members=members[among]
+            )
+            self.state["fade_left"][members[among]] = fade
+        playing[members] = self._animations.index(name)
+
+    def _dress(self, settings: SkeletonSettings) -> None:
+        of_step = [*(step.skin for step in self._playlist), ""]
+        wearers: dict[str, list[int]] = {}
+        for member, (step, own) in enumerate(zip(self.state["step"].tolist(), self.marks.skins, strict=True)):
+            wearers.setdefault(settings.skin or of_step[step] or own or self._likely_skin, []).append(member)
+        for skin, members in wearers.items():
+            self.crowd.set_skin(*skin_names(self.data, skin), members=members)
+
+    def _own_paces(self, settings: SkeletonSettings) -> Floats:
+        paces = np.array([*(settings.travel.get(name, 0.0) for name in self._animations), 0.0])
+        return np.asarray(paces[self.state["playing"]])
+
+    def _walk(self, settings: SkeletonSettings, rates: Floats, dt: float, at: tuple[float, float]) -> None:
+        state, passed = self.state, rates * dt
+        # The pace changes as evenly as the cross-fade does, which keeps the feet from sliding.
+        share = passed / np.maximum(np.maximum(state["fade_left"], passed), 1e-12)
+        state["pace"] += (self._own_paces(settings) - state["pace"]) * share
+        state["fade_left"] -= passed
+        if self._clock.period:
+            return  # on the spot, so that the loop closes
+        state["x"] += state["pace"] * passed * state["turn"] * self.marks.sizes * settings.scale
+        if self.marks.span is None:
+            return
+        low, high = (end - at[0] for end in self.marks.span)
+        if settings.edge == "turn":
+            state["heading"][state["x"] < low] = 1.0
+            state["heading"][state["x"] > high] = -1.0
+            most = 2 * dt / _TURN_SECONDS
+            state["turn"] += np.clip(state["heading"] - state["turn"], -most, most)
+        elif high > low:
+            jumps = (state["x"] - low) // (high - low) * (high - low)
+            state["x"] -= jumps
+            self.before["x"] -= jumps
+
+    def _blow(self, settings: SkeletonSettings, rates: Floats, at: tuple[float, float]) -> None:
+        state, wind = self.state, self._wind
+        x = state["x"] + at[0]
+        gusts = wind.gust_at(x) if len(x) > 1 else wind.gust(float(x[0]))
+        air = wind.settings.strength * (1 + wind.settings.gustiness * (2 * gusts - 1)) * wind.heading[0]
+        self.crowd.wind[:, 0] = (
+            air * settings.wind * state["turn"] - state["pace"] * rates * settings.headwind
+        )
+
+    def _pull(
+        self, drive: Drive, held: Floats, settings: SkeletonSettings, tick: Tick, at: tuple[float, float]
+    ) -> None:
+        goal = tick.input.pointer if drive.by == "pointer" else tick.world.points.get(drive.by)
+        share = -math.expm1(-3 * tick.dt / drive.ease) if drive.ease else 1.0
+        if goal is not None:
+            held[:2] += (goal - held[:2]) * (share if held[2] else 1.0)
+        held[2] += ((goal is not None) - held[2]) * share
+        if goal is None and held[2] < 1e-3:
+            held[2] = 0.0
+            self.crowd.release(drive.bone)
+            return
+        placed, index = self.placements(settings, 1.0, at), self._bones[drive.bone]
+        target = (held[:2] - placed[:, :2]) / placed[:, 3:]
+        target[:, 0] *= self.state["turn"]
+        origins = self.crowd.poses.world[:, :, 4:]
+        if drive.aim:
+            x, y = (target - origins[:, index]).T
+            self.crowd.drive(drive.bone, None, angle=np.arctan2(y, x), mix=drive.mix * held[2])
+            return
+        if drive.reach:
+            parent = self.data.bones[index].parent
+            home = origins[:, parent] if parent >= 0 else 0.0
+            distance = np.linalg.norm(target - home, axis=1, keepdims=True)
+            target = home + (target - home) * (drive.reach / np.maximum(distance, drive.reach))
+        self.crowd.drive(drive.bone, target, mix=drive.mix * held[2])

@@ -1,0 +1,52 @@
+#version 410 core
+// Two-colour tint, clipping, and Spine's four blend modes in one draw.
+
+#include "common/output.glsl"
+
+in vec2 v_uv;
+flat in vec4 v_light;
+flat in vec4 v_dark;
+
+#ifdef CLIPPING
+#include "spine/clip.glsl"
+in vec2 v_skeleton;
+flat in ivec2 v_clip;
+#endif
+
+#ifdef FILTERS
+// Dual-source blending: the picture becomes out_color + out_keep * picture.
+layout(location = 0, index = 1) out vec4 out_keep;
+#endif
+
+uniform sampler2D u_sheet;  // all the pages, premultiplied
+
+const int NORMAL = 0, ADDITIVE = 1, MULTIPLY = 2, SCREEN = 3;
+const float SHARPEN = -0.45;  // mipmap levels: take the larger of the two nearest, so ink lines stay crisp
+
+void main() {
+    vec4 texel = texture(u_sheet, v_uv, SHARPEN);
+    vec4 color = v_light.a * vec4(texel.rgb * v_light.rgb + (texel.a - texel.rgb) * v_dark.rgb, texel.a);
+    int mode = int(v_dark.a);
+
+#ifdef CLIPPING
+    float inside = polygon_coverage(v_skeleton, fwidth(v_skeleton), v_clip.x, abs(v_clip.y));
+    color *= v_clip.y > 0 ? inside : 1.0 - inside;
+#endif
+
+#if defined(INDEXED)
+    // Indices cannot be blended, so light and shade are left out.
+    if (mode != NORMAL) discard;
+    emit(color);
+#elif defined(FILTERS)
+    vec3 keep = vec3(1.0 - color.a);
+    if (mode == ADDITIVE) keep = vec3(1.0);
+    if (mode == MULTIPLY) keep += color.rgb;
+    if (mode == SCREEN) keep = 1.0 - color.rgb;
+    out_keep = vec4(keep, 1.0);
+    // In a transparent capture, a fragment is as opaque as it hides what would be behind it.
+    emit(vec4(mode == MULTIPLY ? vec3(0.0) : color.rgb, 1.0 - min(keep.r, min(keep.g, keep.b))));
+#else
+    // Premultiplied colour with no alpha hides nothing, and so adds.
+    emit(mode == ADDITIVE ? vec4(color.rgb, 0.0) : color);
+#endif
+}

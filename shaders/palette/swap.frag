@@ -1,22 +1,60 @@
 #version 410 core
 // Shows the picture in a palette.
+//
+// Palettes are read with texelFetch and hold the bytes that the screen shows. With no filtering and no
+// conversion to linear light on the way, what comes out is exactly a colour of the palette.
+
+#include "palette/match.glsl"
+#include "palette/recolor.glsl"
 
 uniform sampler2D u_picture;
+uniform bool u_transparent;  // the picture has holes, and its colours are premultiplied
+
+uniform sampler2D u_recolor;
+uniform float u_dither;
+
+// Pixels are matched with one row of colours and shown in another, so a colour can change at no cost.
+uniform isampler2D u_table;
+uniform sampler2D u_matched;
 uniform sampler2D u_shown;
+
+// The same again for the palette being faded to.
+uniform isampler2D u_table_next;
+uniform sampler2D u_matched_next;
+uniform sampler2D u_shown_next;
+uniform float u_fade;
 
 out vec4 out_color;
 
+vec3 entry(sampler2D palette, int index) {
+    return texelFetch(palette, ivec2(index, 0), 0).rgb;
+}
+
 void main() {
-    vec4 pixel = texelFetch(u_picture, ivec2(gl_FragCoord.xy), 0);
-    int count = textureSize(u_shown, 0).x;
+    ivec2 place = ivec2(gl_FragCoord.xy);
+    vec4 pixel = texelFetch(u_picture, place, 0);
+    float alpha = u_transparent ? pixel.a : 1.0;
+
 #ifdef INDEXED
-    vec3 color = texelFetch(u_shown, ivec2(min(int(pixel.r * 255.0 + 0.5), count - 1), 0), 0).rgb;
+    int index = min(int(pixel.r * 255.0 + 0.5), textureSize(u_shown, 0).x - 1);
+    vec3 color = entry(u_shown, index);
 #else
-    vec3 color = vec3(9.0);
-    for (int index = 0; index < count; index++) {
-        vec3 candidate = texelFetch(u_shown, ivec2(index, 0), 0).rgb;
-        if (distance(candidate, pixel.rgb) < distance(color, pixel.rgb)) color = candidate;
-    }
+    vec3 color = min(pixel.rgb / max(alpha, 1e-4), 1.0);
 #endif
-    out_color = vec4(color, 1.0) * step(0.5, pixel.a);
+
+#ifdef RECOLOR
+    color = recolor(u_recolor, color);
+#endif
+
+#ifdef LIMIT
+    float threshold = dither_threshold(place, u_dither);
+    vec3 limited = entry(u_shown, match(u_table, u_matched, color, threshold));
+#ifdef FADE
+    limited = mix(limited, entry(u_shown_next, match(u_table_next, u_matched_next, color, threshold)), u_fade);
+#endif
+    color = limited;
+    alpha = step(0.5, alpha);  // half-clear edges would blend into colours that the palette lacks
+#endif
+
+    out_color = vec4(color * alpha, alpha);
 }

@@ -1,48 +1,210 @@
-"""The palette pass: from the indices or colours that layers drew, to the colours shown."""
+"""The palette pass: from the indices or colours that layers drew, to the colours shown.
+
+There are two steps, and a scene may use either or both. Its own palettes (`source` and `swaps`, or those that
+a layer publishes) recolour it. Then `name` limits it to that palette's colours.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from tussock.errors import TussockError
+from tussock.formats.files import Watch
 from tussock.formats.palette import load_palette
+from tussock.gpu.program import Program
 from tussock.gpu.resources import Resources
 from tussock.gpu.state import COVER
 from tussock.scene.layer import Surroundings
+from tussock.scene.palette import PaletteSettings
 from tussock.scene.settings import SceneSettings
+from tussock.stage.palette_tables import Colors, fit_by_tone, match_table, recolor_table
+
+MAX_SOURCE_COLORS = 256  # an indexed target holds one byte
+
+_NO_SOURCE = np.zeros((1, 4), np.uint8)
 
 
 class PalettePass:
     def __init__(self, around: Surroundings) -> None:
+        self.active = False
         self._around = around
         self._gpu = Resources(around.device)
+        self._triangle = self._gpu.geometry(vertices=3)
+        self._programs: dict[tuple[bool, ...], Program] = {}
+        self._textures: dict[str, tuple[NDArray[Any], moderngl.Texture, Resources]] = {}
+        self._published: dict[Path, tuple[Watch, Colors]] = {}
+        self._last_indexed: tuple[object, Colors] = (None, _NO_SOURCE)
 
     def prepare(self, scene: SceneSettings) -> None:
-        """Read the palettes that `scene` names. Runs when they or their settings change, and is watched.
-
-        If it raises, the last good palettes must stay. It may be called with no context current.
-        """
-        palette, indexed = scene.palette, scene.render.target == "indexed"
-        if indexed and palette.source is None:
-            raise TussockError("an indexed scene needs palette.source, the palette that its art is drawn in")
-        source = load_palette(palette.source) if palette.source else np.zeros((1, 4), np.uint8)
-        shown = load_palette(palette.name) if palette.name else source
-        with self._around.device.context.current():
-            self._gpu.release()
-            self.active = indexed or palette.name is not None
-            self._source, self._shown = self._gpu.texture(source[None]), self._gpu.texture(shown[None])
-            self._triangle = self._gpu.geometry(vertices=3)
-            if self.active:
-                self._program = self._around.programs.get(
-                    self._gpu, "common/fullscreen.vert", "palette/swap.frag", INDEXED=indexed
+        """Read the palettes that `scene` names. If this raises, the last good ones stay."""
+        settings, indexed = scene.palette, scene.render.target == "indexed"
+        source, swaps = _read_own(settings, indexed)
+        limits = [load_palette(path) for path in (settings.name, settings.fade_to) if path and settings.name]
+        _check_edits(settings, len(limits[0]) if limits else len(source) if settings.source else 0)
+        by_index = [_goes_by_index(settings, source, palette) for palette in limits]
+        recolored = bool(settings.source) and not any(by_index) and bool(swaps or not limits)
+        active = indexed or bool(limits or swaps or settings.colors)
+        variant = (
+            (True, False, False, False) if indexed else (False, recolored, bool(limits), len(limits) > 1)
+        )
+        if active and variant not in self._programs:
+            defines = dict(zip(("INDEXED", "RECOLOR", "LIMIT", "FADE"), variant, strict=True))
+            with self._around.device.context.current():
+                self._programs[variant] = self._around.programs.get(
+                    self._gpu, "common/fullscreen.vert", "palette/swap.frag", **defines
                 )
+        self.active, self._variant, self._last_indexed = active, variant, (None, _NO_SOURCE)
+        self._source, self._swaps, self._limits, self._by_index = source, swaps, limits, by_index
 
     def uniforms(self) -> dict[str, object]:
         """What `shaders/common/output.glsl` needs to turn colours into indices and back."""
-        return {"u_palette": self._source}
+        return {"u_palette": self._texture("source", self._source)}
 
-    def draw(self, picture: moderngl.Texture) -> None:
+    def colors(self) -> Colors:
+        """The palette shown now, edits included. Empty if the scene has none."""
+        if self._limits:
+            return self._edited(self._limits[0])
+        return self._own_colors() if self._around.scene.palette.source else _NO_SOURCE[:0]
+
+    def draw(self, picture: moderngl.Texture, transparent: bool = False) -> None:
         """Draw `picture` in the palette, pixel for pixel, into the target in use."""
-        self._program.draw(self._triangle, COVER, u_picture=picture, u_shown=self._shown)
+        settings = self._around.scene.palette
+        indexed, recolored = self._variant[:2]
+        tables: dict[str, NDArray[Any]] = {}
+        if indexed:
+            tables["u_shown"] = self._indexed_colors()
+        if recolored:
+            tables["u_recolor"] = recolor_table(self._source, self._own_colors())
+        for which, palette in enumerate(() if indexed else self._limits):
+            shown = palette if which else self._edited(palette)
+            if self._by_index[which]:  # find the art's own colour, and show the entry in its place
+                palette, shown = self._source, shown[self._entries(which, self._source)]
+            suffix = "_next" if which else ""
+            tables[f"u_table{suffix}"] = match_table(palette, settings.dither > 0)
+            tables[f"u_matched{suffix}"], tables[f"u_shown{suffix}"] = palette, shown
+        textures = {name: self._texture(name, texels) for name, texels in tables.items()}
+        self._programs[self._variant].draw(
+            self._triangle,
+            COVER,
+            u_picture=picture,
+            u_transparent=transparent,
+            u_dither=settings.dither,
+            u_fade=settings.fade,
+            **textures,
+        )
 
     def release(self) -> None:
+        for _, _, owner in self._textures.values():
+            owner.release()
+        self._textures.clear()
         self._gpu.release()
+
+    def _indexed_colors(self) -> Colors:
+        """The colour of each index. There are so few that both steps are done here, not for each pixel."""
+        settings, own = self._around.scene.palette, self._own_colors()
+        if not self._limits:
+            return own
+        key = own.tobytes(), settings
+        if key != self._last_indexed[0]:
+            first, *others = self._limits
+            shown = [self._edited(first)[self._entries(0, own)], *(p[self._entries(1, own)] for p in others)]
+            self._last_indexed = key, _mixed([(shown[0], 1 - settings.fade), (shown[-1], settings.fade)])
+        return self._last_indexed[1]
+
+    def _entries(self, which: int, art: Colors) -> NDArray[np.intp]:
+        """The entry of `name` (0) or `fade_to` (1) that stands for each colour of the art."""
+        palette = self._limits[which]
+        entries = fit_by_tone(art, palette)
+        if self._by_index[which]:
+            entries[: len(palette)] = np.arange(min(len(palette), len(art)))
+        return entries
+
+    def _own_colors(self) -> Colors:
+        """The scene's own palettes, cross-faded."""
+        if published := self._around.world.palettes:
+            mixed = _mixed([(self._read_published(path), weight) for path, weight in published.items()])
+        else:
+            cycle = [self._source, *self._swaps]
+            whole, part = divmod(self._around.scene.palette.turn, 1)
+            mixed = _mixed(
+                [(cycle[(int(whole) + i) % len(cycle)], w) for i, w in enumerate((1 - part, part))]
+            )
+        return mixed if self._limits else self._edited(mixed)
+
+    def _read_published(self, path: Path) -> Colors:
+        """The layer that publishes a palette has checked it, and reports a bad edit when it is rebuilt."""
+        watch, colors = self._published.get(path, (None, self._source))
+        if watch is None or watch.changed():
+            watch = Watch()
+            with watch.recording(), suppress(TussockError):
+                colors = load_palette(path)
+            self._published[path] = watch, colors
+        if len(colors) != len(self._source):
+            return np.vstack([colors, self._source[len(colors) :]])[: len(self._source)]
+        return colors
+
+    def _edited(self, palette: Colors) -> Colors:
+        if edits := self._around.scene.palette.colors:
+            palette = palette.copy()
+            for index, color in edits.items():
+                palette[int(index) : int(index) + 1, :3] = [round(255 * channel) for channel in color[:3]]
+        return palette
+
+    def _texture(self, name: str, texels: NDArray[Any]) -> moderngl.Texture:
+        """A texture that holds `texels`, sent again only when they change. A palette is one row."""
+        old, texture, owner = self._textures.get(name) or (None, None, Resources(self._around.device))
+        if texture is not None and old is texels:
+            return texture
+        rows = texels[None] if texels.dtype == np.uint8 and texels.ndim == 2 else texels
+        if texture is None or old is None or old.shape != texels.shape:
+            owner.release()
+            texture = owner.texture(rows, smooth=name == "u_recolor")
+        elif old.tobytes() != texels.tobytes():
+            owner.upload(texture, rows)
+        self._textures[name] = texels, texture, owner
+        return texture
+
+
+def _read_own(settings: PaletteSettings, indexed: bool) -> tuple[Colors, list[Colors]]:
+    if settings.source is None:
+        needs = "an indexed scene" * indexed or "palette.swaps" * bool(settings.swaps)
+        if needs := needs or 'palette.match = "index"' * (settings.match == "index"):
+            raise TussockError(f"{needs} needs palette.source, the palette that the art is drawn in")
+        return _NO_SOURCE, []
+    source = load_palette(settings.source)
+    if len(source) > MAX_SOURCE_COLORS:
+        cause = f"a source palette may have {MAX_SOURCE_COLORS} colours, and this has {len(source):,}"
+        raise TussockError(cause, settings.source)
+    swaps = [load_palette(path) for path in settings.swaps]
+    for path, swap in zip(settings.swaps, swaps, strict=True):
+        if len(swap) != len(source):
+            cause = f"a swap needs as many colours as {settings.source.name}: {len(source)}, not {len(swap)}"
+            raise TussockError(cause, path)
+    return source, swaps
+
+
+def _check_edits(settings: PaletteSettings, count: int) -> None:
+    for index in settings.colors:
+        if not count:
+            raise TussockError("palette.colors changes a palette, and the scene has none; set palette.name")
+        if int(index) >= count:
+            raise TussockError(f"there is no palette.colors.{index}: they are counted from 0 to {count - 1}")
+
+
+def _goes_by_index(settings: PaletteSettings, source: Colors, palette: Colors) -> bool:
+    if settings.match == "auto":
+        return settings.source is not None and len(source) == len(palette)
+    return settings.match == "index"
+
+
+def _mixed(parts: list[tuple[Colors, float]]) -> Colors:
+    """A weighted mean of palettes. One with all the weight comes through untouched."""
+    parts = [part for part in parts if part[1] > 0] or parts[:1]
+    if len(parts) == 1:
+        return parts[0][0]
+    total = sum(weight for _, weight in parts)
+    return np.rint(sum(colors * (weight / total) for colors, weight in parts)).astype(np.uint8)  # type: ignore[no-any-return]

@@ -1,0 +1,245 @@
+"""A bank of sprite grass: overlaid strips, each skewed by one tweened uniform."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import moderngl
+import numpy as np
+from pydantic import Field
+from pyglm import glm
+
+from tussock.errors import TussockError
+from tussock.formats.settings import Color, File, setting
+from tussock.gpu.resources import Geometry, Resources, texture_of
+from tussock.gpu.state import OVERLAY
+from tussock.layers.parts.gust_tweens import GustTweens
+from tussock.layers.parts.scenery import (
+    PICTURE_SHADERS,
+    Floats,
+    Sheet,
+    copies,
+    grid_triangles,
+    hazed,
+    pictures,
+    plane_state,
+)
+from tussock.scene.layer import Arrays, Frame, Layer
+from tussock.scene.settings import LayerSettings
+
+MAX_DRAWINGS = 20_000  # in one strip
+
+_LAG = 1 / 3  # of a gust's duration, from one strip to the next
+_COLUMNS = 16
+_CURVED_ROWS = 6
+_WIDEST_STRIP = 8192  # texels
+_SOIL = 0.06  # of a strip's height: what is solid behind its roots
+
+_Density = Annotated[float, Field(ge=0, le=100)]
+
+
+class GrassSettings(LayerSettings):
+    atlas: File = setting("sprites/grass.atlas", "Drawings that stand on the middle of their bottom edge")
+    blades: dict[str, _Density] = setting(
+        {"tuft": 9.0},
+        "Regions that are spread evenly, with how many stand in a stretch as long as it is high",
+    )
+    flowers: dict[str, _Density] = setting(
+        {"oats": 0.5, "foxtail": 0.4, "daisies": 0.7, "buttercups": 0.6, "poppies": 0.4, "lupins": 0.3},
+        "The same for regions that grow in drifts",
+    )
+    strips: int = setting(3, "Overlaid strips, a third of a gust's duration apart", low=1, high=4)
+    ground: float = setting(0.0, "The y of the front strip's roots", low=-1e6, high=1e6, live=True)
+    height: float = setting(3.0, "Height of the front strip", low=0.001, high=1e5, unit="world units")
+    shrink: float = setting(0.8, "Height of each strip against the one in front", low=0.3, high=1.5)
+    rise: float = setting(
+        0.22, "How far each strip stands above the one in front", low=0, high=2, unit="heights"
+    )
+    bank: float = setting(0.0, "How far the ground rolls up and down", low=-2, high=2, unit="heights")
+    crest: float = setting(0.0, "The x at which it is highest", low=-1e6, high=1e6, unit="world units")
+    span: float = setting(7.0, "Length after which it repeats", low=1, high=64, unit="heights")
+    skirt: float = setting(0.0, "Depth of the soil under the front strip", low=0, high=1000, unit="heights")
+    sway: float = setting(1.0, "How much it yields to gusts", low=0, high=4, live=True)
+    curve: float = setting(0.0, "0 skews blades straight, and 1 bends them near their tips", low=0, high=1)
+    ripple: float = setting(0.0, "How much the gust field varies the skew", low=0, high=1, live=True)
+    tint: Color = setting("#ffffff", "Multiplies the front strip's colours", live=True)
+    back_tint: Color = setting("#ffffff", "The same for the back strip", live=True)
+    haze: float = setting(0.3, "How far the back strip fades into the air", low=0, high=1, live=True)
+    haze_color: Color = setting("#d4e078", "The colour of the air", live=True)
+    soil: Color = setting("#12302f", "The colour between and under the roots")
+
+
+@dataclass
+class _Strip:
+    height: float
+    drawings: Geometry  # in heights, from the strip's bottom left corner
+    mesh: Geometry
+    rest: Floats  # the mesh's vertices above the soil, as the shader gets them
+    picture: moderngl.Texture | None = None
+
+
+class Grass(Layer[GrassSettings]):
+    """Each strip's drawings are combined into one picture, so a frame draws every pixel of it only once."""
+
+    Settings = GrassSettings
+
+    def setup(self) -> None:
+        settings = self.settings
+        self._span = settings.span * settings.height
+        self._sheet = Sheet(self.gpu, settings.atlas, {**settings.blades, **settings.flowers})
+        regions = [region for drawings in self._sheet.regions.values() for region in drawings]
+        self._texels = max((region.full_size[1] for region in regions), default=1)  # in a drawing's height
+        self._program = self.program("scenery/grass.vert", "scenery/picture.frag")
+        self._combiner = self.around.programs.get(self.gpu, *PICTURE_SHADERS)
+        self._strips = [self._plan(index) for index in range(settings.strips)]
+        self._tweens = GustTweens(settings.strips, _LAG)
+        self._pictures = self.gpu.own(Resources(self.gpu.device))
+        self._combined_for: object = None
+
+    def draw(self, frame: Frame) -> None:
+        settings, view = self.settings, frame.view
+        self._combine(view.pixel)
+        for index, (strip, motion) in reversed(list(enumerate(self._moving()))):
+            reach = abs(motion["u_skew"]) * (1 + settings.ripple) * strip.height
+            left, count = copies(view, settings.parallax, -self._span / 2, self._span, reach)
+            back = index / max(settings.strips - 1, 1)
+            tint: Any = [a + (b - a) * back for a, b in zip(settings.tint, settings.back_tint, strict=True)]
+            self._program.draw(
+                strip.mesh,
+                plane_state(view),
+                instances=count,
+                u_origin=(left, settings.ground),
+                u_texture=strip.picture,
+                **motion,
+                **hazed(tint, settings.haze_color, settings.haze * back),
+            )
+
+    def probe(self, frame: Frame) -> Arrays:
+        """One copy of each strip, the front one first."""
+        origin = (-self._span / 2, self.settings.ground)
+        rest, moved = [], []
+        for strip, motion in self._moving():
+            x, y, up = strip.rest.astype(np.float32).T
+            rest.append(np.column_stack([x + origin[0], y + origin[1] + up * strip.height, 0 * x]))
+            moved.append(
+                self._program.read_back(strip.mesh, "v_position", vertices=len(x), u_origin=origin, **motion)
+            )
+        return {"rest": np.vstack(rest), "moved": np.vstack(moved)}
+
+    def counts(self) -> Mapping[str, int]:
+        return {"drawings": sum(strip.drawings.vertices for strip in self._strips) // 6}
+
+    def _moving(self) -> list[tuple[_Strip, dict[str, Any]]]:
+        """Each strip with the uniforms that move it."""
+        settings, wind = self.settings, self.wind
+        push = wind.settings.strength * wind.heading[0] * settings.sway
+        shared = {"u_span": self._span, "u_curve": settings.curve, "u_ripple": settings.ripple}
+        skews = self._tweens.skews(wind.gusts, self.clock.time)
+        return [
+            (strip, {"u_skew": push * skew, "u_height": strip.height, **shared})
+            for strip, skew in zip(self._strips, skews, strict=True)
+        ]
+
+    def _plan(self, index: int) -> _Strip:
+        settings, random = self.settings, self.random(f"strip {index}")
+        height = settings.height * settings.shrink**index
+        along = np.linspace(0, 1, _COLUMNS + 1)
+        floor = self._ground(index, along)
+        ups = np.linspace(0, 1, _CURVED_ROWS + 1 if settings.curve else 2)
+        blades = np.stack(
+            [np.column_stack(np.broadcast_arrays(along * self._span, floor, up, along, up)) for up in ups]
+        )
+        # Soil reaches well into the strip in front. It is the picture's bottom row, drawn out.
+        if index:
+            hidden = self._ground(index - 1, along) + _SOIL * height / settings.shrink
+            depth = np.maximum(floor - hidden, 0) / height
+        else:
+            depth = (floor - floor.min()) / height + settings.skirt
+        soil = np.stack([blades[0], blades[0]])
+        soil[0, :, 2], soil[..., 3] = -depth, 0.5
+        rest = grid_triangles(blades)
+        rows = np.vstack([rest, grid_triangles(soil)]).astype(np.float32)
+        mesh = self.gpu.geometry((self.gpu.buffer(rows), "3f 2f", "in_position", "in_uv"), vertices=len(rows))
+        return _Strip(
+            height, pictures(self.gpu, self._scatter(random, self._span / height)), mesh, rest[:, :3]
+        )
+
+    def _ground(self, index: int, along: Floats) -> Floats:
+        """The y of a strip's roots at 0..1 along it, above `ground`."""
+        settings = self.settings
+        turn = math.tau * (along - 0.5 - settings.crest / self._span)
+        rise = settings.rise * sum(settings.shrink**nearer for nearer in range(index))
+        roll = 0.8 * np.cos(turn - 0.2 * index) + 0.2 * np.cos(2 * turn + 1.3 * index)
+        return np.asarray(settings.height * (rise + settings.bank * roll))
+
+    def _scatter(self, random: np.random.Generator, length: float) -> Floats:
+        """Drawings at random along a strip one unit high, from back to front."""
+        settings = self.settings
+        if (sum(settings.blades.values()) + sum(settings.flowers.values())) * length > MAX_DRAWINGS:
+            raise TussockError(
+                f"a strip would hold more than {MAX_DRAWINGS:,} drawings; lower span or blades"
+            )
+        quads, order = [np.zeros((0, 6, 4))], [np.zeros(0)]
+        for table, in_drifts in ((settings.blades, False), (settings.flowers, True)):
+            for name, density in table.items():
+                count = round(density * length)
+                if in_drifts:
+                    drifts = (np.arange(count // 2 + 1) + random.random()) * length / (count // 2 + 1)
+                    x = random.choice(drifts, count) + random.normal(0, 0.28, count)
+                    size = random.uniform(0.7, 1, count)
+                else:
+                    x = (np.arange(count) + random.random(count)) * length / max(count, 1)
+                    # Tall and short alternate, and whole stretches swell and dip.
+                    swell = np.sin(math.tau * (x / length * round(length * 0.7) + random.random()))
+                    size = (1 - 0.5 * ((np.arange(count) * 0.618) % 1)) * (0.9 + 0.1 * swell)
+                shapes = np.array([self._sheet.quad(region, 0, 0, 1) for region in self._sheet.regions[name]])
+                chosen = shapes[random.integers(len(shapes), size=count)]
+                chosen[..., :2] *= size[:, None, None]
+                chosen[..., 0] *= (random.choice([1, 1, -1], count) * random.uniform(0.9, 1.15, count))[
+                    :, None
+                ]
+                chosen[..., 0] += x[:, None] % length
+                quads.append(chosen)
+                order.append(0.2 - size if in_drifts else -size)
+        return np.vstack(quads)[np.argsort(np.concatenate(order), kind="stable")]
+
+    def _combine(self, pixel: float) -> None:
+        """Draw each strip's drawings into its picture, a little finer than the frame's pixels."""
+        settings, device = self.settings, self.gpu.device
+        scale = 2 ** (
+            math.ceil(3 * math.log2(1.1 * self._span / pixel)) / 3
+        )  # steps, so that resizing is cheap
+        width = round(
+            min(max(scale, 16), 2 * self._texels * settings.span, _WIDEST_STRIP, device.context.max_size)
+        )
+        if self._combined_for == (width, self._combiner.build):
+            return
+        self._combined_for = width, self._combiner.build
+        self._pictures.release()
+        frame_target = self.gpu.gl.fbo
+        for strip in self._strips:
+            length = self._span / strip.height
+            rows = min(max(round(width / length), 2), _WIDEST_STRIP)
+            target = self._pictures.target((width, rows))
+            device.use(target)
+            target.clear()
+            target.clear(color=(*settings.soil[:3], 1.0), viewport=(width, max(round(_SOIL * rows), 1)))
+            self._combiner.draw(
+                strip.drawings,
+                OVERLAY,
+                instances=3,  # what hangs over one end comes in at the other
+                u_view_projection=glm.ortho(0, length, 0, 1),
+                u_origin=(-length, 0.0),
+                u_span=length,
+                u_scale=1.0,
+                u_texture=self._sheet.texture(1.3 * self._texels / rows),
+                u_gain=(1.0, 1.0, 1.0, 1.0),
+                u_lift=(0.0, 0.0, 0.0),
+            )
+            strip.picture = texture_of(target)
+            strip.picture.filter = (moderngl.LINEAR, moderngl.LINEAR)
+        device.use(frame_target, blending=self.around.scene.render.target != "indexed")
+
+
+LAYER = Grass

@@ -1,5 +1,8 @@
 """One Stage's use of a context: where it draws, the standard uniforms, and counts of what it did."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import moderngl
 
 from tussock.gpu.context import Context
@@ -25,6 +28,17 @@ class Device:
         target.use()
         self.gl.depth_func = "<="
         self._target, self._may_blend, self._state = target, blending, None
+
+    @contextmanager
+    def detour(self, target: moderngl.Framebuffer) -> Iterator[None]:
+        """Draw into a layer's own `target`, and then go back to the picture."""
+        picture, blending = self._target, self._may_blend
+        self.use(target)
+        try:
+            yield
+        finally:
+            if picture:
+                self.use(picture, blending=blending)
 
     def set_state(self, state: State) -> None:
         if state == self._state:

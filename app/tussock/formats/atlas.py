@@ -20,7 +20,7 @@ MAX_ATLAS_BYTES = 1 << 25
 MAX_ATLAS_NUMBER = 1 << 20
 
 _PAGE_KEYS = ("size", "format", "filter", "repeat", "pma", "scale")
-_REGION_KEYS = ("bounds", "offsets", "rotate", "xy", "size", "orig", "offset", "index", "split", "pad")
+_REGION_KEYS = ("bounds", "offsets", "rotate", "xy", "size", "orig", "offset", "index", "origin")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,9}(\.0*)?", re.ASCII)
 
 
@@ -47,6 +47,7 @@ class Region:
     degrees: int = 0  # counter-clockwise turn on the page
     offsets: tuple[int, int, int, int] | None = None  # trimmed from the left and bottom; full width, height
     index: int = -1  # libGDX numbers the frames that share a name
+    origin: tuple[int, int] | None = None  # a sprite's pivot, from the original image's bottom left
 
     @property
     def full_size(self) -> tuple[int, int]:
@@ -147,6 +148,8 @@ def atlas_text(pages: Sequence[Page], regions: Iterable[Region]) -> str:
             lines.append(f"\toffsets: {', '.join(map(str, region.offsets))}")
         if region.degrees:
             lines.append(f"\trotate: {region.degrees}")
+        if region.origin:
+            lines.append(f"\torigin: {region.origin[0]}, {region.origin[1]}")
         if region.index >= 0:
             lines.append(f"\tindex: {region.index}")
     return "\n".join("\n".join(lines) + "\n" for lines in blocks)
@@ -244,8 +247,10 @@ def _region(block: _Block, page: int) -> Region:
     if (degrees := turns.get(block.text("rotate", "0"))) is None:
         raise block.refuse("rotate", "true, false, 90, 180 or 270")
     (index,) = block.numbers("index", 1, -1) or [-1]
+    pivot = block.numbers("origin", 2, -MAX_ATLAS_NUMBER)
+    origin = (pivot[0], pivot[1]) if pivot else None
     untrimmed = trim == (0, 0, width, height)
-    return Region(block.name, page, x, y, width, height, degrees, None if untrimmed else trim, index)
+    return Region(block.name, page, x, y, width, height, degrees, None if untrimmed else trim, index, origin)
 
 
 def _image_size(path: Path) -> tuple[int, int] | None:

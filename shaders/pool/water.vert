@@ -1,0 +1,31 @@
+#version 410 core
+// A coarse grid over the picture. The waves are long, so they are worked out here and not for each pixel.
+
+#include "pool/basin.glsl"
+
+in vec2 in_corner;  // 0..1 across the picture
+
+uniform vec3 u_phases;  // of three waves, 0..1
+uniform float u_caustics;
+
+out vec2 v_uv;         // of the bed, as the waves refract it
+out vec4 v_net;        // two places in the caustic pattern
+out vec2 v_light;      // how bright the caustics are here, and how far up the bank the water has run
+
+vec2 wave(vec2 p, vec2 direction, float size, float phase) {
+    return direction * sin(TAU * (dot(p, direction) / size - phase));
+}
+
+void main() {
+    vec2 clip = in_corner * 2.0 - 1.0;
+    vec2 p = u_view.xy + clip * u_view.zw;
+    vec2 a = wave(p, vec2(0.94, 0.34), 230.0, u_phases.x) + wave(p, vec2(-0.5, 0.87), 170.0, u_phases.y);
+    vec2 b = wave(p, vec2(0.26, -0.97), 200.0, u_phases.z) + wave(p, vec2(-0.91, -0.42), 150.0, u_phases.x);
+    float depth = water_depth(p);
+
+    v_uv = in_corner + (a + b) * 1.5 * smoothstep(0.03, 0.4, depth) / (2.0 * u_view.zw);
+    v_net = vec4((p + 9.0 * a + 4.0 * b.yx) / 560.0, (mat2(0.6, 0.8, -0.8, 0.6) * p + 8.0 * b - 4.0 * a.yx) / 410.0);
+    float dapple = 0.35 + 0.9 * smoothstep(0.2, 0.8, value_noise(p / 330.0 + 0.04 * a));
+    v_light = vec2(u_caustics * dapple * (1.0 - 0.72 * smoothstep(0.15, 0.75, depth)), 0.02 * (a.x + b.y));
+    gl_Position = vec4(clip, 1.0, 1.0);
+}

@@ -11,13 +11,13 @@ import numpy as np
 
 LEGS = 8
 BODY_RADIUS = 6.0  # of the circle that collides
-ABDOMEN_RADIUS = 7.5
+ABDOMEN_RADIUS = 9.0
 
 SIDE = np.array([-1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0])
-REST = np.array([-43.0, -34.0, -18.0, -9.0, 9.0, 18.0, 34.0, 43.0])  # along the ground from the body
+REST = np.array([-49.0, -37.0, -23.0, -11.0, 11.0, 23.0, 37.0, 49.0])  # along the ground from the body
 HIP_X = np.array([-4.0, -3.0, -3.5, -2.0, 2.0, 3.5, 3.0, 4.0])
-HIP_Y = np.array([1.0, 2.0, -2.5, -2.0, -2.0, -2.5, 2.0, 1.0])
-BONES = np.array([[30.0, 37], [28, 35], [18, 24], [17, 22], [17, 22], [18, 24], [28, 35], [30, 37]])
+HIP_Y = np.array([2.0, 0.0, -2.0, -3.5, -3.5, -2.0, 0.0, 2.0])
+BONES = np.array([[34.0, 40], [27, 34], [21, 26], [16, 21], [16, 21], [21, 26], [27, 34], [34, 40]])
 # Two sets of four take turns, as in real spiders: neighbours in a row, and across the rows, are opposed.
 GROUP = np.array([0, 1, 1, 0, 0, 1, 1, 0])
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from tussock.creatures.cave import anatomy
 from tussock.creatures.cave.anatomy import BODY, FACE, FEET, HIPS, LEGS, Controls, Tuning
 from tussock.creatures.cave.ground import Ground
-from tussock.creatures.cave.rails import ride_at
+from tussock.creatures.cave.rails import SLICK, ride_at
 from tussock.creatures.cave.tick import SUBSTEP, advance
 from tussock.motion.collision import push_out
-from tussock.motion.limbs import FOOT_STATE, PLANTED, Doubles, new_feet
+from tussock.motion.limbs import FOOT_STATE, LOOSE, PLANTED, TO_X, TO_Y, Doubles, new_feet
 
 PARENTS = np.concatenate([[-1], np.full(LEGS, BODY), np.arange(HIPS, FEET)])
 LENGTHS = np.concatenate([[0.0], np.hypot(anatomy.HIP_X, anatomy.HIP_Y), *anatomy.BONES.T])
@@ -46,6 +46,11 @@ class Spider:
         for _ in range(_SETTLING_TICKS):
             self.step(Controls(), SUBSTEP)
 
+    def place_near(self, x: float, y: float) -> None:
+        """Stand the spider on the nearest surface that it can hold."""
+        rails = self.ground.rails
+        self.place(float(np.argmin(np.hypot(*(rails[:, :2] - (x, y)).T) + 1e6 * rails[:, SLICK])))
+
     def step(self, controls: Controls, dt: float, sights: Doubles = _NOTHING) -> None:
         """Advance by `dt` seconds. Its eyes follow the nearest of the points `sights` (n, 2)."""
         state = self._bodies, self._legs, self._feet, self._limbs, self.pose
@@ -61,6 +66,14 @@ class Spider:
             "pose": self.pose,
         }
 
+    @property
+    def planted(self) -> NDArray[np.bool_]:
+        return np.asarray(self._feet[:, FOOT_STATE] == PLANTED)
+
+    def footholds(self) -> Doubles:
+        """Where its feet are planted or about to be."""
+        return self._feet[self._feet[:, FOOT_STATE] != LOOSE, TO_X : TO_Y + 1]
+
     def probe(self) -> dict[str, NDArray[np.generic]]:
         return {
             "joints": self.pose[: FEET + LEGS].copy(),
@@ -68,5 +81,5 @@ class Spider:
             "lengths": LENGTHS.copy(),
             "body": self.pose[BODY].copy(),
             "feet": self.pose[FEET : FEET + LEGS].copy(),
-            "planted": self._feet[:, FOOT_STATE] == PLANTED,
+            "planted": self.planted,
         }

@@ -53,7 +53,7 @@ def _look(me: Record, pose: Doubles, outline: Outline, sights: Doubles, jolt: fl
         me.facing = math.copysign(1.0, forward)
     me.turn, me.turn_v = smooth(me.turn, me.turn_v, me.facing, 0.0, 2.6, 0.75, 0.0, dt)
     me.bob, me.bob_v = smooth(me.bob, me.bob_v - 0.35 * jolt, 0.0, 0.0, 3.6, 0.35, 0.0, dt)
-    back, up = -10.0 * me.turn, 3.5 + 4.0 * math.tanh(me.bob / 4.0)
+    back, up = -13.0 * me.turn, 5.0 + 4.0 * math.tanh(me.bob / 4.0)
     x, y, _ = push_out(
         outline, me.x + back * cos - up * sin, me.y + back * sin + up * cos, ABDOMEN_RADIUS - 2
     )

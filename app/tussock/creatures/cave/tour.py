@@ -1,11 +1,10 @@
 """The tour: an autopilot that follows a level's waypoints by pressing the player's own keys."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from tussock.creatures.cave import rails as rail
-from tussock.creatures.cave.anatomy import Controls
 from tussock.creatures.cave.spider import Spider
 from tussock.formats.level_file import Waypoint
 
@@ -15,14 +14,6 @@ _ARRIVED = 7.0  # px along the rail
 _TOO_FAR = 90.0  # px: a waypoint no nearer than this to the spider's rail belongs to another
 _SLOWEST = 0.3  # of the walking speed: any slower and the way must be blocked
 _LONGEST_FLIGHT = 4.0  # s
-
-
-def controls_from(keys: Set[str], axes: tuple[float, float] = (0.0, 0.0)) -> Controls:
-    """The actions that are held, or where no direction is, the stick."""
-    x, y = float(("right" in keys) - ("left" in keys)), float(("up" in keys) - ("down" in keys))
-    if not (x or y):
-        x, y = float(axes[0]), float(axes[1])
-    return Controls(x, y, "run" in keys, "jump" in keys)
 
 
 class Tour:

@@ -1,0 +1,67 @@
+"""Fireflies to catch, and the tally of them."""
+
+import moderngl
+import numpy as np
+
+from tussock.creatures.cave.fireflies import Fireflies
+from tussock.formats.settings import setting
+from tussock.gpu.state import PAINT
+from tussock.layers.parts.level import ground_of
+from tussock.scene.layer import Arrays, Frame, Layer, Tick
+from tussock.scene.settings import LayerSettings
+from tussock.scene.world import World
+
+_AFTERGLOW = 1.2  # s
+
+
+class FirefliesSettings(LayerSettings):
+    catcher: str = setting("spider", "The named point that catches them", live=True)
+    reach: float = setting(26.0, "How near it must come", low=1, high=200, unit="px", live=True)
+
+
+class FirefliesLayer(Layer[FirefliesSettings]):
+    """Publishes the free one nearest the catcher, and just after a catch the point `caught`."""
+
+    Settings = FirefliesSettings
+    simulated = True
+
+    def setup(self) -> None:
+        self._swarm = Fireflies(ground_of(self), self.random())
+        self._points = np.full((2, 2), np.nan)  # the catcher, and the firefly nearest to it
+        self._buffer = self.gpu.buffer()
+        self._quad = self.gpu.geometry(
+            (self._buffer, "3f/i", "in_firefly"), mode=moderngl.TRIANGLE_STRIP, vertices=4
+        )
+        self._program = self.program("cave/firefly.vert", "cave/firefly.frag")
+
+    def tick(self, tick: Tick) -> None:
+        catcher = tick.world.points.get(self.settings.catcher)
+        nearest = self._swarm.step(self.clock.time, tick.dt, catcher, self.settings.reach)
+        self._points[:] = catcher or (np.nan, np.nan), nearest or (np.nan, np.nan)
+
+    def snapshot(self) -> Arrays:
+        return {"caught": self._swarm.caught, "points": self._points}
+
+    def publish(self, world: World) -> None:
+        (x, y), nearest = self._points.tolist()
+        if not np.isnan(nearest[0]):
+            world.points[self.name] = tuple(nearest)
+        if any(0 <= since < _AFTERGLOW for since in self._swarm.caught.tolist()):
+            world.points[f"{self.name}.caught"] = x, y
+
+    def draw(self, frame: Frame) -> None:
+        swarm, party = self._swarm, self._swarm.party()
+        each = np.empty((len(swarm.caught), 2, 3), np.float32)
+        each[..., :2], each[..., 2] = swarm.places(self.clock.time)[:, None], swarm.caught[:, None]
+        self.gpu.upload(self._buffer, each)
+        crown = (*np.nan_to_num(self._points[0]), party) if party else (0.0, 0.0, 0.0)
+        self._program.draw(self._quad, PAINT, instances=2 * len(each), u_count=len(each), u_crown=crown)
+
+    def probe(self, frame: Frame) -> Arrays:
+        return {"positions": self._swarm.places(self.clock.time), "caught": self._swarm.caught >= 0}
+
+    def counts(self) -> dict[str, int]:
+        return {"fireflies": len(self._swarm.caught), "caught": int((self._swarm.caught >= 0).sum())}
+
+
+LAYER = FirefliesLayer

@@ -1,0 +1,16 @@
+"""The level that the cave's layers share."""
+
+from typing import Any
+
+from tussock.creatures.cave.ground import Ground, survey
+from tussock.errors import TussockError
+from tussock.formats.level import load_level
+from tussock.scene.layer import Layer
+
+
+def ground_of(layer: Layer[Any]) -> Ground:
+    """Call this from `setup`, so that the layer is built again when the level changes."""
+    level = layer.around.scene.level
+    if level is None:
+        raise TussockError('this layer needs the scene to have a level, such as level = "levels/cave.toml"')
+    return survey(load_level(level))

@@ -1,0 +1,86 @@
+"""A level's rock, which collides and is drawn in palette indices, and the mood of each of its areas."""
+
+import math
+from pathlib import Path
+
+import moderngl
+import numpy as np
+
+from tussock.creatures.cave.maps import maps_of
+from tussock.creatures.cave.rails import SLICK
+from tussock.creatures.cave.tones import COLORS
+from tussock.errors import TussockError
+from tussock.formats.palette import load_palette
+from tussock.formats.settings import setting
+from tussock.gpu.state import PAINT, SOLID
+from tussock.layers.parts.level import ground_of
+from tussock.layers.parts.lines import Lines
+from tussock.scene.layer import Arrays, Frame, Layer, Tick
+from tussock.scene.settings import LayerSettings
+from tussock.scene.world import World
+
+_NEGLIGIBLE = 1e-3  # of a palette
+
+
+class TerrainSettings(LayerSettings):
+    follow: str = setting("spider", "The named point whose area sets the palette", live=True)
+    fade: float = setting(0.35, "How long the palette lags behind it", low=0, high=10, unit="s", live=True)
+    motes: int = setting(420, "Specks of dust in the air round the camera", low=0, high=20_000, live=True)
+
+
+class Terrain(Layer[TerrainSettings]):
+    Settings = TerrainSettings
+    simulated = True
+
+    def setup(self) -> None:
+        self._ground = ground_of(self)
+        self._level = level = self._ground.level
+        for path in {area.palette for area in level.areas}:
+            if (count := len(load_palette(path))) != COLORS:
+                raise TussockError(f"an area's palette needs {COLORS} colours, and this has {count}", path)
+        self._weights = np.array(level.area_weights(*self._ground.rails[self._ground.start, :2]))
+        self._map = self.gpu.texture(maps_of(level).terrain, smooth=False)
+        self._rock = self.program("cave/screen.vert", "cave/terrain.frag")
+        self._motes = self.program("cave/mote.vert", "cave/mote.frag", replaceable=False)
+        self._screen = self.gpu.geometry(vertices=3)
+        self._quad = self.gpu.geometry(vertices=4, mode=moderngl.TRIANGLE_STRIP)
+        self._lines = Lines(self)
+
+    def tick(self, tick: Tick) -> None:
+        if point := tick.world.points.get(self.settings.follow):
+            share = -math.expm1(-tick.dt / self.settings.fade) if self.settings.fade else 1.0
+            self._weights += (self._level.area_weights(*point) - self._weights) * share
+            self._weights[self._weights < _NEGLIGIBLE * share] = 0.0
+
+    def snapshot(self) -> Arrays:
+        return {"weights": self._weights}
+
+    def publish(self, world: World) -> None:
+        world.colliders, world.limits = self._level.edges, ((0.0, 0.0), self._level.size)
+        shown: dict[Path, float] = {}
+        for area, weight in zip(self._level.areas, self._weights.tolist(), strict=True):
+            if weight > _NEGLIGIBLE:
+                shown[area.palette] = shown.get(area.palette, 0.0) + weight
+        total = sum(shown.values())
+        world.palettes = {path: weight / total for path, weight in shown.items()}
+
+    def draw(self, frame: Frame) -> None:
+        slant = self._level.plan.sun_slant
+        self._rock.draw(self._screen, SOLID, u_map=self._map, u_sun_slant=slant)
+        self._motes.draw(self._quad, PAINT, instances=self.settings.motes, u_map=self._map, u_sun_slant=slant)
+
+    def draw_overlay(self, frame: Frame) -> None:
+        rails = self._ground.rails[::3]
+        self._lines.segments(self._level.edges, (0.2, 1.0, 0.5, 1.0), 1.0)
+        self._lines.dots(rails[rails[:, SLICK] == 0, :2], (1.0, 0.8, 0.2, 1.0), 2.0)
+        self._lines.dots(rails[rails[:, SLICK] == 1, :2], (0.3, 0.6, 1.0, 1.0), 2.0)
+        self._lines.rings([stop.to for stop in self._level.plan.tour], 5.0, (1.0, 0.4, 0.8, 1.0))
+
+    def probe(self, frame: Frame) -> Arrays:
+        return {"edges": self._level.edges.copy(), "areas": self._weights.copy()}
+
+    def counts(self) -> dict[str, int]:
+        return {"edges": len(self._level.edges)}
+
+
+LAYER = Terrain

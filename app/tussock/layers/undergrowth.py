@@ -1,0 +1,104 @@
+"""Grass on a level's floors and roots under its ceilings, which move in the wind and part for passers-by."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from tussock.creatures.cave.brushing import brush
+from tussock.creatures.cave.maps import maps_of
+from tussock.creatures.cave.strands import LENGTH, Strands, X, Y, plant_strands
+from tussock.formats.settings import setting
+from tussock.gpu.resources import Resources
+from tussock.gpu.state import PAINT
+from tussock.layers.parts.level import ground_of
+from tussock.scene.layer import Arrays, Frame, Layer, Tick
+from tussock.scene.settings import LayerSettings
+
+_GRASS_SEGMENTS, _ROOT_SEGMENTS = 3, 10
+
+
+class UndergrowthSettings(LayerSettings):
+    density: float = setting(1.0, "How thickly it grows", low=0, high=4)
+    sway: float = setting(1.0, "How much the wind moves it", low=0, high=4, live=True)
+
+
+class _Bed:
+    """Strands of one kind, in order of x."""
+
+    def __init__(self, gpu: Resources, strands: Strands, segments: int) -> None:
+        self.strands, self.segments = strands, segments
+        self.bends = np.zeros((2, len(strands)), np.float32)
+        self._gpu = gpu
+        self._x, self._longest = strands[:, X].astype(float), float(strands[:, LENGTH].max(initial=0))
+        self._shapes, self._pushes = gpu.buffer(), gpu.buffer()
+        self.ribbon = gpu.geometry(
+            (self._shapes, "2f 4f 3f/i", "in_root", "in_shape", "in_look"),
+            (self._pushes, "1f/i", "in_push"),
+            mode=moderngl.TRIANGLE_STRIP,
+            vertices=2 * segments + 2,
+        )
+
+    def upload(self, center: tuple[float, float], half_size: tuple[float, ...], early: float) -> int:
+        """Send the strands that can reach into a box, as they were `early` seconds ago. Returns how many."""
+        across, up = half_size[0] + self._longest / 2, half_size[1] + self._longest
+        first, end = self._x.searchsorted((center[0] - across, center[0] + across))
+        shown = first + np.flatnonzero(np.abs(self.strands[first:end, Y] - center[1]) < up)
+        bend, speed = self.bends.take(shown, axis=1)
+        self._gpu.upload(self._shapes, self.strands.take(shown, axis=0))
+        self._gpu.upload(self._pushes, bend - speed * np.float32(early))
+        return len(shown)
+
+
+class Undergrowth(Layer[UndergrowthSettings]):
+    Settings = UndergrowthSettings
+    simulated = True
+
+    def setup(self) -> None:
+        ground = ground_of(self)
+        grass, roots = plant_strands(ground, self.settings.density, self.random())
+        self._beds = {
+            "roots": _Bed(self.gpu, roots, _ROOT_SEGMENTS),
+            "grass": _Bed(self.gpu, grass, _GRASS_SEGMENTS),
+        }
+        self._sun = self.gpu.texture(maps_of(ground.level).sun, smooth=False)
+        self._slant = ground.level.plan.sun_slant
+        self._program = self.program("cave/strand.vert", "cave/strand.frag")
+
+    def tick(self, tick: Tick) -> None:
+        pushers = np.array(tick.world.pushers, np.float64).reshape(-1, 4)
+        for bed in self._beds.values():
+            brush(bed.strands, bed.bends, pushers, tick.dt)
+
+    def snapshot(self) -> Arrays:
+        return {name: bed.bends for name, bed in self._beds.items()}
+
+    def draw(self, frame: Frame) -> None:
+        for bed in self._beds.values():
+            count = self._upload(bed, frame)
+            self._program.draw(bed.ribbon, PAINT, instances=count, **self._uniforms(bed))
+
+    def probe(self, frame: Frame) -> Arrays:
+        """The joints of the strands in view."""
+        found: dict[str, list[Any]] = {"rest": [], "moved": []}
+        for bed in self._beds.values():
+            shape = {"vertices": bed.ribbon.vertices, "instances": self._upload(bed, frame)}
+            for name, parts in found.items():
+                parts.append(
+                    self._program.read_back(bed.ribbon, f"v_{name}", **shape, **self._uniforms(bed))[::2]
+                )
+        return {name: np.concatenate(parts) for name, parts in found.items()}
+
+    def counts(self) -> dict[str, int]:
+        return {name: len(bed.strands) for name, bed in self._beds.items()}
+
+    def _upload(self, bed: _Bed, frame: Frame) -> int:
+        early = (1 - frame.alpha) / self.around.tick_rate
+        return bed.upload(frame.view.plane_center(self.settings.parallax), frame.view.half_size, early)
+
+    def _uniforms(self, bed: _Bed) -> dict[str, Any]:
+        sway = self.settings.sway
+        return {"u_segments": bed.segments, "u_sway": sway, "u_sun": self._sun, "u_sun_slant": self._slant}
+
+
+LAYER = Undergrowth

@@ -1,0 +1,25 @@
+#version 410 core
+// Dust and pollen. A fixed cloud of specks is wrapped round the camera, so there are always as many in view.
+
+#include "cave/tones.glsl"
+#include "lib/hash.glsl"
+
+const vec2 CLOUD = vec2(720.0, 420.0);
+
+uniform sampler2D u_map;  // as in terrain.frag
+
+flat out int v_tone;
+
+void main() {
+    vec4 chance = random4(uint(gl_InstanceID)), more = random4(uint(gl_InstanceID + u_seed) + 7919u);
+    vec2 drift = vec2(loop_phase(0.004 + 0.016 * more.x) * sign(u_wind_heading.x), loop_phase(-0.003 - 0.01 * more.y));
+    vec2 wobble = 7.0 * sin(TAU * (vec2(loop_phase(0.13), loop_phase(0.19)) + more.zw));
+    vec2 place = (chance.xy + chance.zw / 255.0 + drift) * CLOUD + wobble;
+    place = u_view.xy + (fract((place - u_view.xy) / CLOUD) - 0.5) * CLOUD;
+
+    // All of them sparkle in a sunbeam; in the shade, only a few can be made out.
+    bool lit = sunlight(level_texel(u_map, place).b, place, ray_drift()) > 0.5;
+    v_tone = lit ? SUNLIT + TOP + DEPTHS - 1 : TOP + 24;
+    float size = lit || gl_InstanceID % 6 == 0 ? 1.0 : 0.0;
+    gl_Position = u_view_projection * vec4(floor(place) + vec2(gl_VertexID & 1, gl_VertexID >> 1) * size, 0.5, 1.0);
+}

@@ -55,14 +55,15 @@ void main() {
     float stature = 1.0 + u_clumps.y * (0.9 * clump.traits.x * clump.traits.x - 0.2) - 0.6 * dot(outwards, outwards);
     stature *= 0.55 + 0.6 * chance.x;
     float blade_length = u_blade_size.y * stature * (0.72 + 0.4 * soil.lushness) * (0.5 + 0.5 * shown);
-    vec2 rest_lean = 1.1 * outwards + 0.75 * (chance.yz - 0.5) + 1e-3;
+    vec2 rest_lean = 1.15 * outwards + 0.7 * (chance.yz - 0.5) + 1e-3;
 
     vec2 lean = rest_lean;
     vec2 flutter = vec2(0.0);
+    vec2 parted = vec2(0.0);
     float pressure = 0.0;
 #ifndef NO_BENDING
     pressure = wind_pressure(place);
-    vec2 parted = parting(place);
+    parted = parting(place);
     lean += u_wind_heading * u_lean * pressure * (0.75 + 0.5 * chance.w) + parted;
     // The tip follows the middle a little late, so that a ripple runs up the blade.
     float phase = u_flutter_phase + 0.6 * chance.w + clump.traits.y;
@@ -86,20 +87,22 @@ void main() {
     v_position = root + spine + blade_edge(side, tangent, -ray) * edge * half_width;
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 
-    // Far blades are too small for their own normals and colours, which would only sparkle.
-    float own = 1.0 / (1.0 + range * range / 900.0);
+    // Far blades are too small for their own normals and colours, which would only sparkle. Nor should one that
+    // stands for many show its dark base, which they would have hidden.
+    float own = 1.0 / (0.92 + range * range / 1200.0 + 0.08 * widening * widening);
     vec3 normal = blade_normal(side, tangent, -ray, edge);
     float dryness = (1.0 - soil.lushness) * 0.75 + 0.5 * (clump.traits.y - 0.6) + own * (more.x * more.x * more.x - 0.25);
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
-    float up = mix(0.82, u, min(1.6 * own, 1.0));
+    float up = mix(0.8, u, min(1.15 * own, 1.0));
     vec3 albedo = to_linear(mix(u_root_color, tip_color, up * (0.4 + 0.6 * up)));
 
     // The sun reaches what stands above its neighbours, and the side of a tussock that is turned to it.
     float exposed = up * (0.45 + 0.55 * stature) + 0.3 * dot(outwards, u_sun_direction.xz);
-    exposed = clamp(exposed + 0.14 * (1.0 - own), 0.0, 1.1);
+    exposed = clamp(exposed + 0.14 * (1.0 - own), 0.0, 1.1) * (1.0 - 0.08 * dot(parted, parted));
     float towards_sun = dot(normal, u_sun_direction);
-    float lit = sunlit(v_position, vec3(0.0)) * raking_light(soil.normal) * mix(1.0, 0.15 + 1.6 * towards_sun * towards_sun, own);
-    float facing = mix(0.3, max(0.0, (towards_sun + 0.5) / 1.5), 0.6 * own);
-    v_color = develop(apply_fog(turf_light(albedo, ray, exposed, lit, facing, pressure), v_position));
+    float lit = sunlit(v_position, vec3(0.0)) * raking_light(soil.normal) * mix(1.0, 0.1 + 2.0 * towards_sun * towards_sun * (0.4 + 1.2 * more.y), own);
+    float facing = mix(0.3, max(0.0, (towards_sun + 0.5) / 1.5), 0.8 * own);
+    float sheen = pressure * mix(1.0, 2.0 * chance.y, own);
+    v_color = develop(apply_fog(turf_light(albedo, ray, exposed, lit, facing, sheen), v_position));
     if (u_debug) v_color = vec3(pressure, u, clump.traits.x);
 }

@@ -4,6 +4,7 @@
 #include "common/output.glsl"
 
 centroid in vec3 v_color;
+flat in vec3 v_bright_color;
 flat in vec3 v_heart_color;
 in vec2 v_card;
 flat in int v_shape;
@@ -17,33 +18,36 @@ struct Petals {
 
 Petals daisy(float radius, float angle) {
     float ray = abs(cos(5.5 * angle));
-    return Petals(0.62 + 0.38 * ray - radius, 1.0 - smoothstep(0.24, 0.34, radius), 0.86 + 0.14 * ray);
+    return Petals(0.62 + 0.38 * ray - radius, 1.0 - smoothstep(0.24, 0.34, radius), 0.35 + 0.55 * ray);
 }
 
 // Seen from a little above: the near petals hide the lower half of the heart.
 Petals cup(vec2 p, float radius, float angle) {
-    float far_side = smoothstep(-0.06, 0.06, p.y - 0.45 * p.x * p.x - 0.05 * cos(9.0 * p.x));
-    float heart = (1.0 - smoothstep(0.2, 0.45, radius)) * far_side;
-    float tone = mix(0.86 + 0.16 * p.y, 0.72 + 0.33 * radius, far_side);
-    return Petals(0.84 + 0.16 * abs(cos(2.5 * angle + 0.6)) - radius, heart, tone);
+    float lip = p.y - 0.1 * abs(sin(3.2 * p.x)) - 0.15 * p.x * p.x + 0.02;
+    float far_side = smoothstep(-0.06, 0.06, lip);
+    float petal = abs(cos(2.5 * angle + 0.6));
+    float heart = (1.0 - smoothstep(0.15, 0.4, radius)) * far_side;
+    float tone = mix(0.6 + 0.75 * lip + 0.2 * abs(p.x), radius * (0.6 + 0.5 * petal), far_side);
+    float outline = 0.78 + 0.2 * petal + 0.03 * sin(17.0 * angle) - 0.2 * max(-p.y, 0.0);
+    return Petals(outline - radius, heart, tone);
 }
 
 Petals spike(vec2 p) {
     float whorl = abs(sin(13.0 * p.y + 1.5 * abs(p.x)));
     float width = sqrt(max(0.5 - 0.5 * p.y, 0.0)) * smoothstep(-1.0, -0.8, p.y) * (0.55 + 0.45 * whorl);
-    return Petals(width - abs(p.x) - 0.02, smoothstep(0.1, 1.0, p.y), 0.76 + 0.24 * whorl);
+    return Petals(width - abs(p.x) - 0.02, smoothstep(0.1, 1.0, p.y), 0.1 + 0.8 * whorl * (0.4 + abs(p.x)));
 }
 
 Petals plume(vec2 p) {
     float barb = abs(sin(15.0 * p.y - 3.0 * abs(p.x) + sign(p.x)));
     float width = (1.0 - p.y * p.y) * (0.6 - 0.2 * p.y) * (0.4 + 0.8 * barb);
-    return Petals(width - abs(p.x), 1.0 - smoothstep(0.0, 0.3, abs(p.x)), 1.0);
+    return Petals(width - abs(p.x), 1.0 - smoothstep(0.0, 0.3, abs(p.x)), 0.6 + abs(p.x));
 }
 
 void main() {
     float radius = length(v_card);
     float angle = atan(v_card.y, v_card.x + 1e-6);
-    Petals petals = Petals(9.0, 0.0, 1.0);
+    Petals petals = Petals(9.0, 0.0, 0.0);
     if (v_shape == 0) petals = daisy(radius, angle);
     if (v_shape == 1) petals = cup(v_card, radius, angle);
     if (v_shape == 2) petals = spike(v_card);
@@ -54,5 +58,5 @@ void main() {
     int samples = int(coverage * float(max(gl_NumSamples, 1)) + 0.5);
     if (samples == 0) discard;
     gl_SampleMask[0] = (1 << samples) - 1;
-    emit(vec4(mix(v_color * petals.tone, v_heart_color, petals.heart), 1.0));
+    emit(vec4(mix(mix(v_color, v_bright_color, petals.tone), v_heart_color, petals.heart), 1.0));
 }

@@ -19,6 +19,7 @@ uniform float u_nod_phase;
 
 out vec3 v_position;
 centroid out vec3 v_color;
+flat out vec3 v_bright_color;  // v_color is the petals' darkest
 flat out vec3 v_heart_color;
 out vec2 v_card;       // -1..1 across the head
 flat out int v_shape;  // -1 on the stem
@@ -39,7 +40,6 @@ void main() {
     float shown = presence(site, range) * step(form.w * (0.55 + 0.45 * more.w), drift + 0.06);
 
     vec2 lean = 0.55 * (chance.yz - 0.5) + 1e-3;
-    vec2 flutter = vec2(0.0);
 #ifndef NO_BENDING
     float pressure = wind_pressure(place);
     lean += u_wind_heading * u_lean * pressure * (0.7 + 0.6 * chance.w) + 0.8 * parting(place);
@@ -47,7 +47,7 @@ void main() {
     lean += 0.09 * nod;
 #endif
     float stem_length = form.z * (0.72 + 0.45 * chance.x) * (0.8 + 0.25 * soil.lushness);
-    BladeCurve curve = blade_curve(stem_length, lean, 0.2, flutter);
+    BladeCurve curve = blade_curve(stem_length, lean, 0.2, vec2(0.0));
 
     int rung = site.slot >> 1;
     float edge = float(site.slot & 1) * 2.0 - 1.0;
@@ -74,13 +74,15 @@ void main() {
         offset = (0.2 * across * v_card.x + tangent * (v_card.y + 0.9)) * radius;
     }
     v_position += offset;
+    if (form.x < 1.5) v_card = mat2(1.0, chance.z - 0.5, 0.5 - chance.z, 1.0) * v_card;  // no two turned alike
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 
-    // Petals are thinner than leaves and keep their own colour against the light. Down catches it best of all.
+    // Petals are thinner than leaves and keep their own colour against the light.
     float glow = forward_scatter(ray, 0.5) * 0.4;
-    vec3 light = u_sun_color * lit * (0.22 + glow) * (0.8 + 0.25 * v_card.y) + 1.25 * u_sky_color;
-    vec3 petals = to_linear(u_petal_colors[kind]) * light * (0.75 + 0.25 * more.w);
+    vec3 light = u_sun_color * lit * (0.22 + glow) + 1.25 * u_sky_color;
+    vec3 petals = to_linear(u_petal_colors[kind]) * light * (0.6 + 0.4 * chance.y);
+    v_bright_color = develop(apply_fog(1.7 * petals + 0.02 * light, v_position));
     vec3 stem = turf_light(to_linear(u_stem_color), ray, u, lit, 0.2, 0.0);
-    v_color = develop(apply_fog(is_head ? petals : stem, v_position));
+    v_color = develop(apply_fog(is_head ? 0.3 * petals : stem, v_position));
     v_heart_color = develop(apply_fog(to_linear(u_heart_colors[kind]) * light, v_position));
 }

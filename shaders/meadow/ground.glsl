@@ -22,7 +22,7 @@ vec3 ground_color(vec3 position, vec3 normal, float lushness) {
     // Far off, the land is a patchwork of fields and woods.
     float farmed = smoothstep(130.0, 220.0, length(position.xz));
     vec4 field = random4(hash(ivec2(floor(FIELDS * position.xz + 0.35 * grain))));
-    float wooded = farmed * smoothstep(0.02, 0.07, textureLod(u_grain, position.xz * 4e-4, 0.0).r - 0.55 + 0.1 * tufts);
+    float wooded = farmed * smoothstep(0.02, 0.07, textureLod(u_grain, position.xz * 8e-4, 0.0).r - 0.6 + 0.1 * tufts);
     float dryness = mix((1.0 - lushness) * 0.75 + 0.5 * grain, 1.7 * field.x * field.x, farmed);
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
     vec3 albedo = to_linear(mix(u_root_color, tip_color, open * (0.75 + 0.25 * farmed * field.y) * (1.0 - wooded)));

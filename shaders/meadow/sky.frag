@@ -17,7 +17,7 @@ in vec3 v_cloud_shaded;
 float sun(vec3 ray) {
     vec3 offset = ray - u_sun_direction;
     float apart = dot(offset, offset);  // the square of the angle
-    float halo = mix(0.8, 0.3, u_night) / (1.0 + apart * 700.0);
+    float halo = mix(1.0, 0.3, u_night) / (1.0 + apart * 380.0);
     return max(clamp((0.00026 - apart) * 7000.0, 0.0, 1.0), halo) * min(30.0 * u_sun_color.r, 1.0);
 }
 

@@ -19,7 +19,8 @@ vec3 clear_sky(vec3 ray) {
     // 1 at the horizon. Red gives out first, so that gold reaches blue through pale green and not through mauve.
     vec3 height = max(ray.y, 0.0) * vec3(6.2, 4.2, 3.1);
     vec3 low = 1.0 / (1.0 + 0.6 * height + height * height * (1.0 + 1.3 * height));
-    return mix(u_zenith_color, haze_color(ray), low) + glare(ray);
+    vec3 halo = 0.1 * dot(u_glow_color, vec3(0.5)) * vec3(0.6, 1.0, 0.5) * forward_scatter(ray, 0.8) * (1.0 - low);
+    return mix(u_zenith_color, haze_color(ray), low) + halo + glare(ray);
 }
 
 void main() {

@@ -6,8 +6,8 @@
 
 uniform vec2 u_translucency;
 
-out vec3 v_bright;  // the colour on screen where the texture is white
-out vec3 v_dark;    // and where it is mid grey
+centroid out vec3 v_bright;  // the colour on screen where the texture is white
+centroid out vec3 v_dark;    // and where it is mid grey
 
 void emit_tree(vec3 position) {
     emit_plant(position, in_normal);

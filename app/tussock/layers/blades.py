@@ -12,7 +12,7 @@ from tussock.scene.settings import LayerSettings
 
 MAX_BLADES = 20_000_000
 
-_FULL_DENSITY = 620.0  # blades a square metre at the eye, when there are a million in view
+_FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a million in view
 _LEAST_SHARE = 0.014  # of the count, at a quality of 0
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
@@ -29,7 +29,7 @@ class BladesSettings(LayerSettings):
     )
     reach: float = setting(110.0, "How far off blades are still drawn", low=4, high=200, unit="m", live=True)
     height: float = setting(0.62, "The length of a usual blade", low=0.02, high=3, unit="m", live=True)
-    width: float = setting(0.016, "Its width at the root", low=0.001, high=0.2, unit="m", live=True)
+    width: float = setting(0.021, "Its width at the root", low=0.001, high=0.2, unit="m", live=True)
     clump_size: float = setting(0.8, "The distance between tussocks", low=0.2, high=4, unit="m", live=True)
     clumping: float = setting(0.7, "0 is an even lawn, 1 is all tussocks", low=0, high=1, live=True)
     lean: float = setting(

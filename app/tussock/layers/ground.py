@@ -66,7 +66,7 @@ class Ground(Layer[GroundSettings]):
             u_root_color=settings.root_color[:3],
             u_tip_color=settings.tip_color[:3],
             u_dry_color=settings.dry_color[:3],
-            u_shaded_within=settings.shaded_within * (0.55 + 0.45 * frame.quality),
+            u_shaded_within=settings.shaded_within * (0.2 + 0.8 * frame.quality),
         )
 
     def _web(self, step: int) -> Geometry:

@@ -132,7 +132,7 @@ def _blossom(canvas: _Canvas) -> None:
 
 
 _PAINTERS: dict[str, Callable[[_Canvas], None]] = {
-    "oak": lambda canvas: _sprig(canvas, _lobed, 6, 0.2),
+    "oak": lambda canvas: _sprig(canvas, _lobed, 6, 0.175),
     "birch": lambda canvas: _sprig(canvas, lambda u: 1.2 * _oval(u), 8, 0.14),
     "needles": _needles,
     "leaf": _leaf,
@@ -154,7 +154,7 @@ def bark_picture(pattern: str) -> NDArray[np.uint8]:
     """A tile that goes once round a stem."""
     v, u = np.mgrid[:128, :128] / 128
     if pattern == "papery":
-        tone = 1 - 0.85 * np.clip(4 * fractal_noise(3 * u, 15 * v, 1, 3, period=3) - 1.2, 0, 1)
+        tone = 1 - 0.85 * np.clip(4 * fractal_noise(3 * u, 9 * v, 1, 3, period=3) - 1.3, 0, 1)
     else:
         ridges = np.abs(fractal_noise(12 * u, 4 * v, 2, 3, period=4)) ** 0.6
         tone = 1 - (0.65 if pattern == "furrowed" else 0.15) * np.clip(1 - 1.3 * ridges, 0, 1)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 Point = tuple[float, float]
 
 RECOVERY = 2.0  # seconds until parted grass stands again
-POINTER_RADIUS = 1.1  # metres
+POINTER_RADIUS = 1.4  # metres
 MAX_STRIDES = 24  # shaders/meadow/parting.glsl has the same
 
 _SAMPLES = 18

@@ -1,4 +1,7 @@
+import logging
 import os
+import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,3 +25,27 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"an OpenGL or window test may not be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def marker_scene(tmp_path, monkeypatch):
+    """A scene file, in a folder of its own, of one orange square that drifts right at 1 unit a second."""
+    from support import marker
+
+    return marker.install(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def tussock_command(monkeypatch, capsys):
+    """Run the command line in this process. Returns (exit code, output, errors)."""
+    from tussock.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tussock", *map(str, arguments)])
+        monkeypatch.setattr(logging.getLogger("tussock"), "handlers", [])
+        monkeypatch.setattr(signal, "signal", lambda *handler: None)
+        with pytest.raises(SystemExit) as leaving:
+            main()
+        return leaving.value.code, *capsys.readouterr()
+
+    return run

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tussock.errors import TussockError
 from tussock.formats.files import Watch
 from tussock.gpu.device import Device
+from tussock.gpu.leaks import delete_failed_programs
 from tussock.gpu.resources import Geometry
 from tussock.gpu.source import ShaderError, Source, load_source
 from tussock.gpu.state import PAINT, State
@@ -42,12 +43,14 @@ class Build:
             else:
                 self.program = gl.program(vertex.text, fragment.text)
         except moderngl.Error as error:
+            delete_failed_programs(gl)
             log = str(error)
             at_fault = (
                 vertex if varying or "vertex_shader" in log or "vertex shader lacks" in log else fragment
             )
             raise ShaderError(at_fault.trace(log)) from None
         except UnicodeDecodeError:  # the log quotes half of a character
+            delete_failed_programs(gl)
             raise TussockError(
                 "a character outside ASCII stands outside a comment", fragment.path, 1
             ) from None

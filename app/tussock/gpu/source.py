@@ -23,7 +23,7 @@ _LOG_LINES = (
     re.compile(r"\d+\((\d+)\) ?: (.*)"),  # NVIDIA
     re.compile(r"ERROR: \d+:(\d+): (.*)"),  # AMD, Apple, Intel
 )
-_LOG_HEADING = re.compile(r"GLSL \w+ failed|\w+_shader|=*|WARNING: .*")
+_LOG_HEADING = re.compile(r"GLSL \w+ failed|Program|\w+_shader|=*|WARNING: .*")
 
 
 class ShaderError(TussockError):

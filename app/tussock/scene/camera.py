@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from tussock.formats.settings import Settings, Vec2, Vec3, setting
+from tussock.plants.land import Land
 
 Bounds = NDArray[np.float64]  # (2, 3): the lowest corner and the highest
 Point = tuple[float, float]
 
 _DESIGN_ASPECT = 16 / 9
+_GRASS_TIPS = 0.3  # m above rolling ground: what a pointer seems to touch
 _FRAMING_MARGIN = 1.25
 _FLAT_DEPTH = 8.0  # how far a flat camera sees each way, in view widths
 
@@ -55,7 +57,9 @@ class View:
         bounds: Bounds | None = None,
         look_at: Point | None = None,
         pixel: float | None = None,
+        land: Land | None = None,
     ) -> None:
+        self._land = land
         self.size = size
         self.is_flat = settings.kind == "flat"
         self._aspect = size[0] / size[1]
@@ -90,6 +94,8 @@ class View:
             center = self.plane_center()
             return center[0] + x * self.half_size[0], center[1] + y * self.half_size[1]
         ray = self.forward + self.right * x * self.slope[0] + self.up * y * self.slope[1]
+        if self._land and self._land != Land():
+            return self._land.hit(self.eye - glm.vec3(0, _GRASS_TIPS, 0), ray)
         if ray.y * self.eye.y > -1e-4:
             return None
         ground = self.eye - ray * (self.eye.y / ray.y)

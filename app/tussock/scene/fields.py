@@ -58,9 +58,9 @@ def walk(model: BaseModel, prefix: str = "", live: bool = False) -> Iterator[Set
     """Every setting in a model, down through its tables and lists of tables."""
     for key, field in type(model).model_fields.items():
         if not (key in _FIXED and "parallax" in type(model).model_fields):
-            is_live = live or bool(_extra(field).get("live"))
+            covered = live or is_live(field)
             yield from _walk_value(
-                Setting(prefix + (field.alias or key), getattr(model, key), field, is_live)
+                Setting(prefix + (field.alias or key), getattr(model, key), field, covered)
             )
 
 
@@ -90,7 +90,7 @@ def look_up(model: BaseModel, keys: Sequence[str], name: str) -> Setting:
                 prefix = name.removesuffix(".".join(keys[depth:]))
                 raise TussockError(unknown_name("setting", name, (s.name for s in walk(value, prefix))))
             field = type(value).model_fields[fields[key]]
-            live = live or bool(_extra(field).get("live"))
+            live = live or is_live(field)
             value = getattr(value, fields[key])
         elif isinstance(value, dict) or value is None:
             value = (value or {}).get(key)
@@ -101,14 +101,25 @@ def look_up(model: BaseModel, keys: Sequence[str], name: str) -> Setting:
     return Setting(name, value, field, live)
 
 
+def part_of(holder: Any, key: str) -> Any:
+    """What a model, mapping or sequence holds under one key of a dotted name."""
+    if isinstance(holder, BaseModel):
+        return getattr(holder, _attribute(holder, key))
+    return holder[int(key)] if isinstance(holder, tuple | list) else holder.get(key)
+
+
+def _attribute(model: BaseModel, key: str) -> str:
+    fields = type(model).model_fields
+    return key if key in fields else next(name for name, info in fields.items() if info.alias == key)
+
+
 def replaced(holder: Any, keys: Sequence[str], value: object) -> Any:
     """A copy of nested models, mappings and sequences with one value changed, and nothing checked."""
     if not keys:
         return value
     key, rest = keys[0], keys[1:]
     if isinstance(holder, BaseModel):
-        fields = type(holder).model_fields
-        key = key if key in fields else next(name for name, info in fields.items() if info.alias == key)
+        key = _attribute(holder, key)
         return holder.model_copy(update={key: replaced(getattr(holder, key), rest, value)})
     if isinstance(holder, tuple | list):
         items = list(holder)
@@ -124,7 +135,7 @@ def differ_only_live(old: Any, new: Any) -> bool:
         return True
     if isinstance(old, BaseModel) and type(old) is type(new):
         return all(
-            _extra(field).get("live") or differ_only_live(getattr(old, key), getattr(new, key))
+            is_live(field) or differ_only_live(getattr(old, key), getattr(new, key))
             for key, field in type(old).model_fields.items()
         )
     if isinstance(old, tuple | list) and isinstance(new, tuple | list) and len(old) == len(new):
@@ -132,6 +143,10 @@ def differ_only_live(old: Any, new: Any) -> bool:
     if isinstance(old, dict) and isinstance(new, dict) and list(old) == list(new):
         return all(map(differ_only_live, old.values(), new.values()))
     return False
+
+
+def is_live(field: FieldInfo) -> bool:
+    return bool(_extra(field).get("live"))
 
 
 def _extra(field: FieldInfo) -> dict[str, Any]:

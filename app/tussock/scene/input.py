@@ -30,9 +30,9 @@ NO_INPUT = Input()
 
 
 def checked_input(keys: Iterable[str], axes: Sequence[float], pointer: Sequence[float] | None) -> Input:
-    held = frozenset([keys] if isinstance(keys, str) else keys)
+    held = frozenset([keys] if isinstance(keys, str) else map(str, keys))
     for key in held.difference(ACTIONS):
-        raise TussockError(unknown_name("action", str(key), ACTIONS))
+        raise TussockError(unknown_name("action", key, ACTIONS))
     place = None if pointer is None else _pair("pointer", pointer, _FARTHEST_POINTER)
     return Input(held, _pair("axes", axes, 1.0), place)
 

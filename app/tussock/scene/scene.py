@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.settings import resolve_file
 from tussock.formats.toml_file import SettingError, TomlFile, validate
-from tussock.scene.fields import Setting, look_up, replaced, walk
+from tussock.scene.fields import Setting, look_up, part_of, replaced, walk
 from tussock.scene.settings import LayerSettings, SceneSettings
 
 MAX_LAYERS = 256
@@ -40,6 +40,8 @@ class Scene:
 
     def interpret(self, name: str, value: object, folder: Path = Path()) -> object:
         """A value as typed for `--set`: arrays and tables are TOML, and files are relative to `folder`."""
+        if isinstance(value, str) and value == "none" and self.setting(name).holds(type(None)):
+            return None if "none" not in self.setting(name).choices else value
         if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"')):
             try:
                 value = tomllib.loads(f"value = {value}")["value"]
@@ -60,14 +62,7 @@ class Scene:
         for name, value in values.items():
             self.setting(name)
             owner, keys = self._split(name)
-            table = tables[owner]
-            if any(key.isdecimal() for key in keys):  # one item of a list that may be a default
-                spelt_out = self._model(owner).model_dump(by_alias=True)[keys[0]]
-                table = (
-                    table
-                    if table is not self.tables[owner] and keys[0] in table
-                    else {**table, keys[0]: spelt_out}
-                )
+            table = _spelt_out(tables[owner], self._model(owner), keys)
             tables[owner] = _without(table, keys) if value is None else replaced(table, keys, value)
         scene = replace(self, tables=tables)
         for owner in (owner for owner, table in tables.items() if table is not self.tables[owner]):
@@ -153,6 +148,26 @@ def _name_problem(name: str, taken: Mapping[str, object]) -> str | None:
     if name in SceneSettings.model_fields:
         return f"{name!r} is one of the scene's own settings; give the layer another name"
     return f"two layers are called {name!r}; give each its own name" if name in taken else None
+
+
+def _spelt_out(table: Any, model: Any, keys: list[str]) -> Any:
+    """The table with defaults and shorthands written in full along `keys`, so that one part can be set."""
+    if not keys or model is None:
+        return table
+    key, *rest = keys
+    if isinstance(model, tuple | list):
+        if not (isinstance(table, tuple | list) and len(table) == len(model)):
+            table = [
+                item.model_dump(by_alias=True) if isinstance(item, BaseModel) else item for item in model
+            ]
+        inner = table[int(key)]
+    else:
+        if not isinstance(table, dict):
+            table = (
+                model.model_dump(by_alias=True, exclude_unset=True) if isinstance(model, BaseModel) else model
+            )
+        inner = table.get(key)
+    return replaced(table, [key], _spelt_out(inner, part_of(model, key), rest)) if rest else table
 
 
 def _without(table: Any, keys: list[str]) -> Any:

@@ -133,7 +133,7 @@ class Renderer:
         pixel = None
         if scene.render.width and camera.kind == "flat" and bounds is None:
             pixel = camera.width / camera.zoom / min(scene.render.width, self.size[0]) * picture_pixels
-        return View(camera, size, bounds, look_at, pixel)
+        return View(camera, size, bounds, look_at, pixel, scene.land)
 
     def _begin(self, playback: Playback) -> tuple[_Plan, Frame]:
         playback.cast.set_time(playback.time)

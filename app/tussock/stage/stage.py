@@ -92,7 +92,7 @@ class Stage:
 
     def step(
         self,
-        keys: Iterable[str] = (),
+        keys: Iterable[str] | None = (),
         pointer: Sequence[float] | None = None,
         *,
         axes: Sequence[float] = (0, 0),
@@ -102,7 +102,7 @@ class Stage:
         `keys` are the actions held: left, right, up, down, run and jump. `pointer` is in world units: (x, y)
         under a flat camera, and (x, z) on the ground under an orbiting one. `axes` is a stick, each -1..1.
         """
-        production_of(self).playback.step(checked_input(keys or (), axes, pointer))
+        production_of(self).playback.step(checked_input(() if keys is None else keys, axes, pointer))
 
     def get(self, name: str) -> Any:
         """A setting's value, named as for `--set`, before any tween of it."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import PathLike, exists, read_bytes
+from tussock.formats.image import open_image
 from tussock.formats.toml_file import TomlFile, load_toml
 from tussock.layers import layer_class
 from tussock.paths import ASSETS
@@ -69,4 +70,9 @@ def _around(path: Path, template: str) -> TomlFile:
     layers = [
         {**layer, "file": path} if layer.get("name") == SUBJECT else layer for layer in file.data["layer"]
     ]
-    return replace(file, data={**file.data, "about": path.name, "layer": layers})
+    data = {**file.data, "about": path.name, "layer": layers}
+    if template == "sprite" and open_image(read_bytes(path), path).mode == "P":
+        data["palette"] = {
+            "source": path
+        }  # indexed art, which a palette of its length swaps colour for colour
+    return replace(file, data=data)

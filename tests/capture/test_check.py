@@ -1,0 +1,179 @@
+import html
+import json
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.browser import page_after_scripts
+from tussock.capture.compare import Tolerance, compare
+from tussock.capture.references import References, family_of
+from tussock.capture.report import write_report
+
+SUITE = """format = 1
+
+[[case]]
+name = "start"
+target = "scene.toml"
+size = [64, 36]
+
+[[case]]
+name = "later"
+target = "scene.toml"
+size = [64, 36]
+time = 2
+settings.marker.color = "#fff"
+"""
+MESA, APPLE = "llvmpipe (LLVM 15.0.6, 256 bits)", "Apple M2"
+
+
+@pytest.fixture
+def check(marker_scene, tussock_command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "suite.toml").write_text(SUITE)
+    return lambda *options: tussock_command("check", *options)
+
+
+@pytest.fixture
+def noise():
+    pixels = np.random.default_rng(0).integers(90, 200, (360, 640, 4), dtype=np.uint8)
+    pixels[..., 3] = 255
+    return pixels
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_default_tolerance_sees_a_faint_darkening_and_a_small_patch(noise):
+    darker, patched, drifted = noise.copy(), noise.copy(), noise.copy()
+    darker[..., :3] = noise[..., :3] * 0.97
+    patched[50:62, 50:62] = 255, 0, 255, 255
+    drifted[..., :3] += 2
+    results = [compare(noise, other, Tolerance()).passed for other in (darker, patched, drifted, noise[1:])]
+    assert results == [False, False, True, False]
+
+
+def test_another_family_of_renderer_is_compared_loosely_and_says_so(noise, tmp_path):
+    References(tmp_path, "refs", MESA).judge("a", noise, Tolerance(), update=True)
+    shifted, broken = np.roll(noise, 1, axis=1), noise.copy()
+    broken[:100, :100, :3] = 0
+    on_mesa, on_apple = (References(tmp_path, "refs", renderer) for renderer in ("llvmpipe (LLVM 19)", APPLE))
+    assert on_mesa.judge("a", shifted, Tolerance()).status == "different"
+    assert on_apple.judge("a", shifted, Tolerance()).status == "passed"
+    assert "looser" in on_apple.judge("a", shifted, Tolerance()).note
+    assert on_apple.judge("a", broken, Tolerance()).status == "different"
+    assert (
+        References(tmp_path, "refs", APPLE, per_renderer=True).judge("a", noise, Tolerance()).status
+        == "missing"
+    )
+
+
+def test_families():
+    renderers = [
+        "NVIDIA GeForce RTX 3060/PCIe/SSE2",
+        "AMD Radeon Pro 560",
+        "Mesa Intel(R) UHD 620",
+        "V3D 4.2",
+    ]
+    assert list(map(family_of, renderers)) == ["nvidia", "amd", "intel", "v3d-4-2"]
+
+
+@pytest.mark.gl
+def test_from_missing_references_to_an_accepted_change(check, tmp_path):
+    code, output, _ = check()
+    assert (code, "2 missing" in output, "--accept tussock-report" in output) == (1, True, True)
+    assert check("--update")[0] == check()[0] == 0
+    assert not (tmp_path / "tussock-report").exists()
+    start, later = tmp_path / "references/start.png", tmp_path / "references/later.png"
+    assert Image.open(later).getpixel((40, 18)) == (255, 255, 255)
+    assert Image.open(later).info["Renderer"] in output
+
+    untouched = start.stat().st_mtime_ns
+    edit(tmp_path / "suite.toml", "time = 2", "time = 3")
+    assert check("--report", "elsewhere")[0] == 1
+    edit(tmp_path / "shaders/tint.glsl", "return", "cannot render")
+    assert check("--accept", "elsewhere")[0] == 0
+    assert Image.open(later).getpixel((46, 18)) == (255, 255, 255)
+    code, _, errors = check("--update")
+    assert (code, "tint.glsl:3" in errors) == (2, True)
+
+    edit(tmp_path / "shaders/tint.glsl", "cannot render", "return")
+    edit(tmp_path / "suite.toml", '"later"', '"renamed"')
+    code, output, _ = check("--update")
+    assert (code, "1 passed, 1 updated, 1 stale" in output) == (0, True)
+    assert (start.stat().st_mtime_ns, later.exists()) == (untouched, True)
+
+
+@pytest.mark.gl
+def test_a_case_has_its_own_tolerance(check, tmp_path):
+    check("--update")
+    edit(tmp_path / "suite.toml", '"#fff"', '"#f0f0f0"')
+    assert check()[0] == 1
+    edit(tmp_path / "suite.toml", "time = 2", "time = 2\ntolerance.level = 15")
+    assert check()[0] == 0
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"start"', '"../start"', "suite.toml:4: .*names a file"),
+        ("format = 1", 'references = "../out"', "suite.toml:1: .*leads outside"),
+        ('"later"', '"Start"', "suite.toml:9: two cases"),
+        ("time = 2", "tmie = 2", "suite.toml:12: .*did you mean 'time'"),
+        ("marker.color", "marker.colour", "suite.toml:8: .*did you mean 'marker.color'"),
+    ],
+)
+def test_a_bad_suite_is_refused_at_its_line(check, tmp_path, old, new, message):
+    edit(tmp_path / "suite.toml", old, new)
+    code, _, errors = check("--update")
+    assert code == 2
+    assert re.search(message, errors)
+
+
+@pytest.mark.gl
+def test_a_report_cannot_direct_a_write_outside_the_suites_folder(check, tmp_path):
+    check()
+    manifest = tmp_path / "tussock-report/frames.json"
+    edit(manifest, "references/later.png", "../escaped.png")
+    code, _, errors = check("--accept", manifest.parent)
+    assert (code, "leads outside" in errors) == (2, True)
+    assert not (tmp_path / "references").exists()
+
+
+def test_the_report_works_offline_in_a_browser(noise, tmp_path):
+    references = References(tmp_path, "refs", MESA)
+    references.judge("a", noise[:40, :60], Tolerance(), update=True)
+    name = '<img src=x onerror="document.title=1">&$cases'
+    failure = references.judge("a", noise[40:80, :60], Tolerance())
+    failure = type(failure)(**vars(failure) | {"name": name, "note": name})
+    page = write_report(tmp_path / "report", [failure], "suite", name)
+    assert not re.search(r"""(src|href)=["'](?!data:)|url\(|@import""", page.read_text())
+
+    page.write_text(
+        page.read_text()
+        + """<script>onload = () => {
+        const find = (selector) => document.querySelector(selector);
+        const seen = {name: find(".case b").textContent, title: document.title};
+        seen.widths = [...document.images].map((image) => image.naturalWidth);
+        find("button[data-view=wipe]").click();
+        find("input").value = 25;
+        find("input").dispatchEvent(new Event("input"));
+        seen.clip = getComputedStyle(find(".actual img")).clipPath;
+        seen.stacked = find(".actual img").x === find(".expected img").x;
+        find("button[data-view=flicker]").click();
+        seen.animation = getComputedStyle(find(".actual")).animationName;
+        document.body.textContent = JSON.stringify(seen);
+        }</script>"""
+    )
+    body = re.search(r"<body>(.*)</body>", page_after_scripts(page, tmp_path / "profile"), re.DOTALL)
+    assert json.loads(html.unescape(body[1])) == {
+        "name": name,
+        "title": f"Image tests: {name}",
+        "widths": [60, 60, 60],
+        "clip": "inset(0px 0px 0px 25%)",
+        "stacked": True,
+        "animation": "flicker",
+    }

@@ -1,0 +1,74 @@
+"""The manual's examples, run as a reader would run them: page by page, in order, in an empty folder."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tussock.stage.targets import built_in_scenes
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+COMMANDS_RUN = ("capture", "check", "new", "settings", "list")
+SMALL = ["--size", "64x36"]
+
+
+def run_shell_block(text, tussock_command, monkeypatch):
+    for line in text.replace("\\\n", " ").splitlines():
+        words = shlex.split(line, comments=True)
+        if words[:1] == ["cd"] and Path(words[1]).is_dir():
+            monkeypatch.chdir(words[1])
+        elif words[:1] == ["pytest"]:
+            assert subprocess.run([sys.executable, "-m", *words]).returncode == 0
+        elif (
+            words[:1] == ["tussock"] and words[1:2] and words[1] in COMMANDS_RUN and not needs_own_file(words)
+        ):
+            short = ["--fps", "2"] * ("--duration" in words)
+            code, _, errors = tussock_command(*words[1:], *(SMALL + short) * (words[1] == "capture"))
+            assert code == 0, f"{line}\n{errors}"
+
+
+def needs_own_file(words):
+    """Whether a command names a file that the reader is meant to bring."""
+    following = {"capture", "settings", "--from", "--palette", "--replay", "--shaders", "--accept"}
+    named = [word for before, word in zip(words, words[1:], strict=False) if before in following]
+    return any((Path(word).suffix or word.isupper()) and not Path(word).exists() for word in named)
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch, tussock_command):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, title, text in BLOCK.findall(page.read_text("utf-8")):
+        if title and title != "sketch":
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(text, "utf-8")
+        elif language == "python" and not title:
+            exec(compile(text, page.name, "exec"), names)
+        elif language == "sh":
+            run_shell_block(text, tussock_command, monkeypatch)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
+    links = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page_and_scene():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [name for name in built_in_scenes() if f"`{name}`" not in readme] == []
+
+
+def test_the_generated_reference_is_current():
+    done = subprocess.run(
+        [sys.executable, ROOT / "tools" / "write_reference.py", "--check"], capture_output=True
+    )
+    assert done.returncode == 0, "run tools/write_reference.py"

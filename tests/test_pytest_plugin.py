@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tussock import TussockError
+from tussock.capture.images import as_pixels
+
+PROJECT = """
+import sys
+import numpy as np
+import pytest
+from PIL import Image
+
+@pytest.mark.parametrize("samples", [0, 4])
+def test_framebuffer(gl_context, match_image, samples):
+    target = gl_context.simple_framebuffer((8, 6), samples=samples)
+    target.use()
+    target.clear(0, 0, 1, 1)
+    target.clear(RED, 0, 0, 1, viewport=(0, 4, 8, 2))
+    match_image(target)
+    assert gl_context.error == "GL_NO_ERROR"
+    assert not {"numba", "imgui_bundle", "tussock.formats.mesh", "trimesh"} & sys.modules.keys()
+
+def test_arrays(match_image):
+    match_image(np.full((4, 4), 0.5))
+    match_image(Image.new("RGB", (4, 4), "teal"), "a/b")
+"""
+
+
+def run_pytest(folder, *options):
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:hypothesispytest", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.gl
+def test_a_project_from_missing_references_to_an_accepted_change(tmp_path, tussock_command, monkeypatch):
+    (tmp_path / "test_game.py").write_text(PROJECT + "RED = 1\n")
+    missing = run_pytest(tmp_path)
+    assert "3 failed" in missing.stdout
+    assert "`pytest --tussock-update`" in missing.stdout
+    assert run_pytest(tmp_path, "--tussock-update").returncode == 0
+    assert len(list(tmp_path.glob("references/test_game/none/test_arrays*.png"))) == 2
+    frames = list(tmp_path.glob("references/test_game/*/test_framebuffer*.png"))
+    assert [[Image.open(f).getpixel((0, y)) for y in (0, 5)] for f in frames] == [
+        [(255, 0, 0), (0, 0, 255)]
+    ] * 2
+
+    (tmp_path / "test_game.py").write_text(PROJECT + "RED = 0.2\n")
+    assert "2 failed, 1 passed" in run_pytest(tmp_path, "-n", "1").stdout
+    assert "test_game.py::test_framebuffer[4]" in (tmp_path / "tussock-report/index.html").read_text()
+    monkeypatch.chdir(tmp_path)
+    assert tussock_command("check", "--accept", "tussock-report")[0] == 0
+    assert [Image.open(frame).getpixel((0, 0)) for frame in frames] == [(51, 0, 0)] * 2
+
+
+def test_unused_it_imports_nothing_heavy(tmp_path):
+    (tmp_path / "test_other.py").write_text(
+        "import sys\ndef test_modules():\n    assert 'tussock.pytest_plugin' in sys.modules\n"
+        "    assert not {'numpy', 'PIL', 'moderngl', 'pydantic'} & sys.modules.keys()\n"
+    )
+    assert "1 passed" in run_pytest(tmp_path).stdout
+
+
+def test_arrays_of_any_usual_kind_and_no_other():
+    assert as_pixels(np.full((1, 1, 3), 0.2)).tolist() == [[[51, 51, 51, 255]]]
+    assert as_pixels([[7]]).tolist() == [[[7, 7, 7, 255]]]
+    for wrong in (np.zeros(4), np.full((2, 2), 255.0), np.full((2, 2), np.nan), "picture.png"):
+        with pytest.raises(TussockError):
+            as_pixels(wrong)

@@ -1,0 +1,79 @@
+"""What must hold for every built-in scene."""
+
+import functools
+import hashlib
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from support.gl_objects import count_gl_objects
+from tussock import Stage
+from tussock.formats import load_palette
+from tussock.scene.palette import built_in_palettes
+from tussock.stage.stage import production_of
+from tussock.stage.targets import built_in_scenes
+
+pytestmark = pytest.mark.gl
+SIZE, TIME = (128, 72), 1.25
+WITHOUT_RIGS = ("grass", "bending", "batching", "meadow")
+
+ELSEWHERE = """
+import hashlib, json, sys, tussock
+found = {}
+for name in sys.argv[1:]:
+    with tussock.Stage(name, (128, 72), seed=1) as stage:
+        stage.seek(1.25)
+        found[name] = [hashlib.sha256(stage.frame()).hexdigest(), "numba" in sys.modules]
+print(json.dumps(found))
+"""
+
+
+@functools.cache
+def in_a_new_process():
+    names = sorted(built_in_scenes(), key=lambda name: name not in WITHOUT_RIGS)
+    return json.loads(
+        subprocess.run([sys.executable, "-c", ELSEWHERE, *names], capture_output=True, check=True).stdout
+    )
+
+
+@pytest.mark.xdist_group("scenes")
+@pytest.mark.parametrize("name", built_in_scenes())
+def test_a_time_gives_the_same_bytes_however_it_is_reached(name):
+    with Stage(name, SIZE, seed=1) as stage:
+        start = stage.frame()
+        while stage.time < TIME - 1e-9:
+            stage.step()
+            if round(stage.time * 60) % 30 == 0:
+                stage.frame()
+        stage.seek(TIME)
+        stepped = stage.frame()
+        stage.seek(TIME + 1.1)
+        stage.probe()
+        stage.seek(TIME)
+        assert np.array_equal(stage.frame(), stepped)
+        assert not np.array_equal(start, stepped)
+        assert all(np.isfinite(array).all() for arrays in stage.probe().values() for array in arrays.values())
+        context = production_of(stage).context
+        with context.current():
+            assert context.gl.error == "GL_NO_ERROR"
+    assert hashlib.sha256(stepped).hexdigest() == in_a_new_process()[name][0]
+
+
+@pytest.mark.xdist_group("scenes")
+def test_scenes_without_rigs_never_import_numba():
+    assert [name for name in WITHOUT_RIGS if in_a_new_process()[name][1]] == []
+
+
+@pytest.mark.parametrize("name", built_in_scenes())
+def test_a_palette_holds_every_pixel_and_closing_frees_everything(name):
+    allowed = set(map(tuple, load_palette(built_in_palettes()["ember"]).tolist()))
+    with Stage("grass", (1, 1)) as witness:
+        before = count_gl_objects(witness)
+        with Stage(name, SIZE, palette="ember") as stage:
+            colors = set(map(tuple, stage.frame().reshape(-1, 4).tolist()))
+        assert len(colors) > 2
+        assert colors <= allowed
+        assert count_gl_objects(witness) == before

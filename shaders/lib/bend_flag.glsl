@@ -19,7 +19,7 @@ vec3 droop_flag(vec2 p, float droop) {
 // the second should run 1.7 times as fast as the first. The minus signs send the crests outwards.
 float flag_heading(vec2 p, vec2 phases, float waves) {
     const float turn = 6.2831853;
-    float swell = sin(turn * (waves * p.x - phases.x) + 1.6 * p.y);
+    float swell = sin(turn * (waves * p.x - phases.x) + 2.4 * p.y);
     float ripple = sin(turn * (2.3 * waves * p.x - phases.y) - 3.2 * p.y);
     return sqrt(p.x) * (swell + 0.45 * ripple);
 }

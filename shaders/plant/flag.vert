@@ -4,6 +4,7 @@
 #include "lib/bend_flag.glsl"
 #include "plant/surface.glsl"
 
+uniform vec3 u_sun_direction;
 uniform vec4 u_place;   // where the foot stands, and the scale
 uniform vec2 u_turn;    // the cosine and sine of the yaw
 uniform vec3 u_hoist;   // the top of the pinned edge
@@ -50,5 +51,8 @@ void main() {
         normal = to_cloth(mat3(along, cross(across, along), across) * to_cloth(normal));
     }
     vec3 world = u_place.xyz + yawed(position, u_turn) * u_place.w;
-    emit_vertex(world, yawed(normal, u_turn), vec3(1.0), 0.6 * in_weights.x, weight_color(is_cloth ? p.x : 0.0));
+    normal = yawed(normal, u_turn);
+    // Folds that turn from the sun darken softly, in place of hard shadows. That moving light is what reads as cloth.
+    float fold = is_cloth && normal != vec3(0.0) ? abs(dot(normalize(normal), u_sun_direction)) : 1.0;
+    emit_vertex(world, normal, vec3(0.4 + 0.6 * fold * fold), 0.6 * in_weights.x, weight_color(is_cloth ? p.x : 0.0));
 }

@@ -12,12 +12,6 @@ uniform vec3 u_sky;
 uniform float u_radius;
 uniform float u_grid;
 
-// An even scatter of 0..1 over the pixels (Roberts's R2 sequence), in integers to be the same everywhere.
-float scatter() {
-    uvec2 pixel = uvec2(gl_FragCoord.xy);
-    return float((pixel.x * 49471u + pixel.y * 37345u) & 65535u) / 65536.0;
-}
-
 float soft_shadow(vec3 position) {
     const vec3 up = vec3(0.0, 1.0, 0.0);
     float spread = 3.0 * u_shadow_texel;
@@ -49,5 +43,5 @@ void main() {
     }
     color *= mix(vec3(1.0), u_shade, soft_shadow(ground) * fade);
 #endif
-    emit(vec4(color + (scatter() - 0.5) / 255.0, 1.0));  // the noise hides banding
+    emit(vec4(color, 1.0));
 }

@@ -15,6 +15,7 @@ uniform float u_roughness;
 uniform vec2 u_translucency;  // for the whole material, and for each unit of leaf weight
 uniform bool u_rounded;       // the normals shape a whole crown, and hold for both sides of a leaf
 uniform bool u_unlit;
+uniform float u_shadow_reach;  // cloth takes no shadow from anything nearer than this, such as its own folds
 
 #ifdef CUTOUT
 // Covers a share of the pixel's samples, so that cut edges are as smooth as the edges of triangles.
@@ -25,6 +26,15 @@ void cut_out(float alpha) {
     gl_SampleMask[0] = (1 << covered) - 1;
 }
 #endif
+
+// The sun's highlight, by normalised Blinn-Phong. Like any leaf or paint, it reflects 4% head on.
+vec3 gloss(vec3 position, vec3 normal) {
+    float width = max(u_roughness * u_roughness, 0.04);
+    float power = 2.0 / (width * width);
+    vec3 halfway = normalize(u_sun_direction + normalize(u_eye - position));
+    float highlight = 0.04 * (power + 8.0) / 8.0 * pow(max(dot(normal, halfway), 0.0), power);
+    return u_sun_color * highlight * max(dot(normal, u_sun_direction), 0.0) * sunlit(position, normal);
+}
 
 void main() {
     vec3 facet = normalize(cross(dFdx(v_position), dFdy(v_position)));  // towards the eye
@@ -47,7 +57,13 @@ void main() {
         emit(vec4(picture * pow(tint, vec3(1.0 / 2.2)), 1.0));
     } else {
         float translucency = u_translucency.x + u_translucency.y * min(3.0 * v_leaf, 1.0);
-        vec3 light = shade(tint * to_linear(picture), v_position, normal, translucency, v_color.a) + u_emissive;
+        // A leaf card's normals are not those of its plane, so they cannot lift it clear of its own shadow.
+        vec3 lifted = v_position + facet * sign(dot(facet, u_sun_direction)) * 2.0 * u_shadow_texel;
+        lifted += u_sun_direction * u_shadow_reach * v_leaf;
+        vec3 light = shade(tint * to_linear(picture), lifted, normal, translucency, v_color.a) + u_emissive;
+#ifdef GLOSSY
+        light += gloss(lifted, normal);
+#endif
         emit(vec4(develop(apply_fog(light, v_position)), 1.0));
     }
 }

@@ -11,10 +11,10 @@ _FROM_ABOVE = SOLID._replace(cull=True)
 
 
 class FloorSettings(LayerSettings):
-    color: Color = setting("#cdbb9f", "The floor in the pool of light", live=True)
-    shadow: Color = setting("#8f95ad", "What shadows multiply it by", live=True)
-    haze: Color = setting("#8ba3ab", "Where the floor fades into the backdrop", live=True)
-    sky: Color = setting("#35566b", "The top of the backdrop", live=True)
+    color: Color = setting("#ecd3ac", "The floor in the pool of light", live=True)
+    shadow: Color = setting("#9a94ad", "What shadows multiply it by", live=True)
+    haze: Color = setting("#a3bfc4", "Where the floor fades into the backdrop", live=True)
+    sky: Color = setting("#2f6384", "The top of the backdrop", live=True)
     radius: float = setting(
         3.0, "The size of the pool of light", low=1e-3, high=1e6, unit="world units", live=True
     )

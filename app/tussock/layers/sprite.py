@@ -27,18 +27,21 @@ class SpriteLayer(BendingLayer[SpriteSettings]):
     Settings = SpriteSettings
 
     def prepared(self) -> Prepared:
-        settings = self.settings
-        picture = load_image(settings.file)
-        smooth = max(picture.shape[:2]) > _PIXEL_ART if settings.smooth is None else settings.smooth
-        mesh = card(picture, settings.file, nearest=not smooth, unlit=not settings.lit)
-        reading = settings.model_copy(update={"up": "y" if settings.up == "auto" else settings.up})
-        prepared = prepare(stand(mesh, reading), reading)
-        if isinstance(plant := prepared.subject, Plant):
-            weights = plant.weights.copy()
-            # The whole card is one sheet, but a drawn trunk must not flutter.
-            weights[:, LEAF] *= 0.6 * smoothstep(0.0, 0.3, weights[:, BRANCH])
-            prepared = replace(prepared, subject=replace(plant, weights=weights))
-        return prepared
+        return prepare_sprite(self.settings)
+
+
+def prepare_sprite(settings: SpriteSettings) -> Prepared:
+    picture = load_image(settings.file)
+    smooth = max(picture.shape[:2]) > _PIXEL_ART if settings.smooth is None else settings.smooth
+    mesh = card(picture, settings.file, nearest=not smooth, unlit=not settings.lit)
+    reading = settings.model_copy(update={"up": "y" if settings.up == "auto" else settings.up})
+    prepared = prepare(stand(mesh, reading), reading)
+    if isinstance(plant := prepared.subject, Plant):
+        weights = plant.weights.copy()
+        # The whole card is one sheet, but a drawn trunk must not flutter.
+        weights[:, LEAF] *= 0.6 * smoothstep(0.0, 0.3, weights[:, BRANCH])
+        prepared = replace(prepared, subject=replace(plant, weights=weights))
+    return prepared
 
 
 LAYER = SpriteLayer

@@ -18,7 +18,7 @@ MAX_ATTRIBUTES = 32
 PAINT_RECORD = "tussock"  # the key under asset.extras
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Origin:
     """Which primitive of which node a run of the flattened mesh's vertices came from."""
 
@@ -26,6 +26,7 @@ class Origin:
     mesh: int
     primitive: int
     vertices: slice
+    used: NDArray[np.bool_]  # which of the primitive's own vertices they are
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,17 +98,23 @@ def _pieces(document: Document) -> Iterator[_Piece]:
                 geometry = read_geometry(document, primitive)
                 decoded[node.mesh, number] = read_numbers(document, primitive, geometry), geometry.triangles
             numbers, faces = decoded[node.mesh, number]
-            size = len(numbers["POSITION"])
+            # Primitives often share one long list of vertices, and each uses a part.
+            used = np.bincount(faces.ravel(), minlength=len(numbers["POSITION"])) > 0
+            size = int(used.sum())
             check_counts(vertices + size * len(copies), triangles + len(faces) * len(copies), document.path)
             numbers = numbers | {
                 name: nodes.morphed(document, primitive, node.weights or mesh.weights, name, numbers[name])
                 for name in ("POSITION", "NORMAL")
                 if name in numbers
             }
+            numbers, faces = (
+                {name: rows[used] for name, rows in numbers.items()},
+                (np.cumsum(used) - 1)[faces],
+            )
             for matrix in copies if len(faces) else ():
                 if node.skin is not None and "JOINTS_0" in numbers:  # joints place it, not its node
                     matrix = nodes.skin_matrices(document, node.skin, world, numbers)
-                origin = Origin(index, node.mesh, number, slice(vertices, vertices + size))
+                origin = Origin(index, node.mesh, number, slice(vertices, vertices + size), used)
                 yield _Piece(*_transformed(numbers, faces, matrix), primitive.material, origin)
                 vertices, triangles = vertices + size, triangles + len(faces)
 

@@ -1,6 +1,5 @@
 """What the mesh and sprite layers share: standing copies of a prepared plant, or a flag, in the scene."""
 
-import logging
 import math
 from typing import Literal, TypeVar
 
@@ -24,7 +23,6 @@ from tussock.scene.settings import LayerSettings
 MAX_COPIES = 100_000
 MAX_FLAGS = 64
 
-_log = logging.getLogger(__name__)
 _STILL = Sway()
 
 
@@ -46,7 +44,7 @@ class BendingSettings(Reading, LayerSettings):
     plinth: float = setting(
         0.0, "The radius of a stand under each copy, down to y = 0", low=0, high=1e4, unit="world units"
     )
-    plinth_color: Color = setting("#d9cdb8", "The colour of the stands")
+    plinth_color: Color = setting("#a85f45", "The colour of the stands")
 
 
 Own = TypeVar("Own", bound=BendingSettings)
@@ -63,8 +61,7 @@ class BendingLayer(Layer[Own]):
         settings, prepared = self.settings, self.prepared()
         subject = prepared.subject
         if settings.method == "auto" or self.name == "subject":
-            for note in prepared.notes:
-                _log.info("%s: %s", subject.mesh.source.name if subject.mesh.source else self.name, note)
+            self.notes = prepared.notes
         most = MAX_FLAGS if isinstance(subject, Flag) else MAX_COPIES
         if not 0 < len(settings.copies) <= most:
             raise TussockError(f"copies must list from 1 to {most:,} places, not {len(settings.copies):,}")

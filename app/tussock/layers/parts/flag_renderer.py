@@ -58,6 +58,7 @@ class FlagRenderer:
             "u_turn": (math.cos(yaw), math.sin(yaw)),
             "u_hoist": self.flag.hoist,
             "u_length": self.flag.length,
+            "u_shadow_reach": self.flag.length * self._scale,
             "u_hanging": self.flag.hanging,
             "u_phases": tuple(layer.clock.phase(flutter.rate, scale, name) for scale in (1.0, _RIPPLE_RATE)),
             "u_waves": flutter.waves,

@@ -14,6 +14,7 @@ from tussock.gpu.state import SOLID
 from tussock.plants.topology import face_areas
 from tussock.scene.layer import Layer
 
+_MATT = 0.75  # anything rougher has no highlight worth its cost
 _FLAT_ENOUGH = 0.85  # the mean cosine between vertex and face normals, below which an artist has rounded them
 
 
@@ -65,7 +66,7 @@ class Surfaces:
             if not size or (material.color[3] < material.cutoff):
                 continue
             flags: dict[str, Any] = {"TEXTURED": is_textured, "CUTOUT": is_textured and is_cut, **defines}
-            color = layer.program(vertex_shader, fragment_shader, **flags)
+            color = layer.program(vertex_shader, fragment_shader, GLOSSY=material.roughness < _MATT, **flags)
             flags["TEXTURED"] = False
             shadow = layer.program(own_vertex_shader, "plant/shadow.frag", replaceable=False, **flags)
             uniforms = self._uniforms(material)

@@ -1,0 +1,60 @@
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tussock.cli.options import Palette, Seed, Sets, Shaders, Size, Target, stage_arguments
+from tussock.errors import TussockError
+
+
+def command(
+    target: Target,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into.")],
+    layer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which plant, if there are several.")
+    ] = None,
+    three: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where the page finds three.js, if not in node_modules.")
+    ] = None,
+    size: Size = None,
+    seed: Seed = None,
+    sets: Sets = None,
+    palette: Palette = None,
+    shaders: Shaders = None,
+) -> None:
+    """Write a tuned plant and its shader for another engine: GLSL ES with a three.js page, and Godot 4."""
+    from tussock.capture.plant_export import LOCAL_THREE, export_plant
+    from tussock.formats.writing import replacing
+    from tussock.paths import SHADERS
+    from tussock.stage.targets import open_scene, target_path
+
+    if shaders and not shaders.is_dir():
+        raise TussockError("--shaders needs a folder", shaders)
+    asked = stage_arguments(size, seed, sets, palette, shaders)["settings"] | (
+        {} if seed is None else {"seed": seed}
+    )
+    scene = open_scene(target_path(target))
+    scene = scene.with_values({name: scene.interpret(name, value) for name, value in asked.items()})
+    folders = [
+        folder
+        for folder in (shaders, scene.file.path.parent / "shaders", SHADERS)
+        if folder and folder.is_dir()
+    ]
+    exported = export_plant(scene, layer, folders, three or LOCAL_THREE)
+    files = dict(exported.files)
+    if os.path.exists(output / "package.json"):  # it may be a project's own
+        del files["package.json"]
+    for name in files:
+        if os.path.exists(output / name) and os.path.samefile(output / name, exported.source):
+            raise TussockError(
+                "the export would replace its own source; choose another folder", output / name
+            )
+    with ExitStack() as pending:  # nothing is replaced until all are written
+        for name, content in files.items():
+            scratch = pending.enter_context(replacing(output / name))
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    if size or palette:
+        print("--size and --palette belong to pictures, and change nothing here")
+    print(*exported.notes, f"wrote {', '.join(files)} in {output}", sep="\n")

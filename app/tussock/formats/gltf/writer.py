@@ -1,0 +1,239 @@
+"""Writing GLB files: a new one from a mesh, or an existing file with one attribute added."""
+
+import copy
+import json
+import math
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock import __version__
+from tussock.formats.gltf.document import BINARY_CHUNK, DRACO, JSON_CHUNK, Document
+from tussock.formats.gltf.materials import NEAREST, WRAPS
+from tussock.formats.gltf.reader import PAINT_RECORD, Origin
+from tussock.formats.image import decode_image, encode_png
+from tussock.formats.mesh_data import Floats, Material, Mesh, Texture, unit
+
+Json = dict[str, Any]
+
+_VERTICES, _INDICES = 34962, 34963
+_IMAGE_TYPES = {
+    b"\x89PNG": "image/png",
+    b"\xff\xd8\xff": "image/jpeg",
+    b"RIFF": "image/webp",
+    b"\xabKTX": "image/ktx2",
+}
+
+
+class Glb:
+    """A file being put together. All its data ends up in the one binary chunk."""
+
+    def __init__(self, content: Json | None = None) -> None:
+        self.json: Json = content or {"asset": {"version": "2.0", "generator": f"Tussock {__version__}"}}
+        self._binary = bytearray()
+        self._image_of: dict[int, int] = {}
+
+    def add(self, kind: str, item: Json) -> int:
+        self.json.setdefault(kind, []).append(item)
+        return len(self.json[kind]) - 1
+
+    def add_bytes(self, data: bytes | memoryview) -> int:
+        """Returns where they start."""
+        start = len(self._binary)
+        self._binary += data
+        self._binary += bytes(-len(self._binary) % 4)
+        return start
+
+    def add_view(self, data: bytes, **more: int) -> int:
+        return self.add(
+            "bufferViews", {"buffer": 0, "byteOffset": self.add_bytes(data), "byteLength": len(data), **more}
+        )
+
+    def add_attribute(self, rows: Floats) -> int:
+        rows = rows.astype("<f4")
+        accessor = {
+            "bufferView": self.add_view(rows.tobytes(), target=_VERTICES),
+            "componentType": 5126,
+            "count": len(rows),
+            "type": f"VEC{rows.shape[1]}" if rows.shape[1] > 1 else "SCALAR",
+            "min": rows.min(axis=0).tolist(),
+            "max": rows.max(axis=0).tolist(),
+        }
+        return self.add("accessors", accessor)
+
+    def add_indices(self, indices: NDArray[np.integer]) -> int:
+        kind, code = ("<u2", 5123) if indices.max() < 65535 else ("<u4", 5125)
+        view = self.add_view(indices.astype(kind).tobytes(), target=_INDICES)
+        return self.add(
+            "accessors", {"bufferView": view, "componentType": code, "count": indices.size, "type": "SCALAR"}
+        )
+
+    def embed(self, image: Json, data: bytes) -> None:
+        """Move an image's file, in a format that glTF allows, into this one."""
+        kind = next(kind for start, kind in _IMAGE_TYPES.items() if data.startswith(start))
+        image.pop("uri", None)
+        image.update(bufferView=self.add_view(data), mimeType=kind)
+
+    def add_material(self, material: Material) -> int:
+        pbr: Json = {
+            "baseColorFactor": list(material.color),
+            "metallicFactor": 0.0,
+            "roughnessFactor": material.roughness,
+        }
+        written: Json = {"name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": True}
+        if material.texture:
+            pbr["baseColorTexture"] = self._add_texture(material.texture)
+        if material.cutoff:
+            written |= {"alphaMode": "MASK", "alphaCutoff": material.cutoff}
+        if any(material.emissive):
+            written["emissiveFactor"] = list(material.emissive)
+        if material.unlit:
+            written["extensions"] = {self._use("KHR_materials_unlit"): {}}
+        return self.add("materials", written)
+
+    def record(self, paint: Mapping[str, object]) -> None:
+        """Note what the wind paint means, for Tussock to find when it opens the file again."""
+        extras = self.json["asset"].get("extras", {})
+        extras = extras if isinstance(extras, dict) else {"value": extras}
+        self.json["asset"]["extras"] = {**extras, PAINT_RECORD: dict(paint)}
+
+    def to_bytes(self) -> bytes:
+        self.json["buffers"] = [{"byteLength": len(self._binary)}]
+        text = json.dumps(self.json, separators=(",", ":")).encode()
+        chunks = ((JSON_CHUNK, text + b" " * (-len(text) % 4)), (BINARY_CHUNK, bytes(self._binary)))
+        body = b"".join(struct.pack("<I4s", len(data), kind) + data for kind, data in chunks)
+        return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+    def _add_texture(self, texture: Texture) -> Json:
+        if id(texture.pixels) not in self._image_of:
+            image: Json = {}
+            self.embed(image, encode_png(texture.pixels))
+            self._image_of[id(texture.pixels)] = self.add("images", image)
+        codes = {wrap: code for code, wrap in WRAPS.items()}
+        sampler = {"wrapS": codes[texture.wrap[0]], "wrapT": codes[texture.wrap[1]]}
+        sampler |= {"magFilter": NEAREST, "minFilter": NEAREST} if texture.nearest else {}
+        source = {"source": self._image_of[id(texture.pixels)], "sampler": self.add("samplers", sampler)}
+        info: Json = {"index": self.add("textures", source), "texCoord": texture.uv_set}
+        if texture.transform != Texture.transform:
+            a, b, x, c, d, y = texture.transform
+            turn = math.atan2(-c, a)
+            scale = [math.hypot(a, c), b * math.sin(turn) + d * math.cos(turn)]
+            info["extensions"] = {
+                self._use("KHR_texture_transform"): {"offset": [x, y], "rotation": turn, "scale": scale}
+            }
+        return info
+
+    def _use(self, extension: str) -> str:
+        if extension not in self.json.setdefault("extensionsUsed", []):
+            self.json["extensionsUsed"].append(extension)
+        return extension
+
+
+def new_glb(mesh: Mesh, name: str, materials_from: tuple[Document, Sequence[Origin]] | None = None) -> Glb:
+    """One node with no transform. If `mesh` came from glTF, that file's materials can be kept whole."""
+    glb = Glb()
+    if materials_from:
+        materials = _copy_materials(glb, *materials_from)
+    else:
+        materials = [None if each.placeholder else glb.add_material(each) for each in mesh.materials]
+    normals = None if mesh.normals is None else unit(mesh.normals)
+    first = {
+        "POSITION": mesh.positions,
+        "NORMAL": normals,
+        "TEXCOORD_0": mesh.image_uvs(),
+        "COLOR_0": mesh.colors,
+    }
+    attributes = {key: rows for key, rows in (first | mesh.attributes).items() if rows is not None}
+    primitives = []
+    for slot, material in enumerate(materials):
+        used, indices = np.unique(mesh.triangles[mesh.triangle_materials() == slot], return_inverse=True)
+        if not len(used):
+            continue
+        own = {key: rows[used] for key, rows in attributes.items()}
+        if "NORMAL" in own and not own["NORMAL"].any(axis=1).all():
+            del own["NORMAL"]  # glTF allows no zero normals, and takes none to mean faceted
+        primitive = {
+            "attributes": {key: glb.add_attribute(rows) for key, rows in own.items()},
+            "indices": glb.add_indices(indices),
+        }
+        primitives.append(primitive if material is None else {**primitive, "material": material})
+    node = glb.add(
+        "nodes", {"name": name, "mesh": glb.add("meshes", {"name": name, "primitives": primitives})}
+    )
+    glb.json["scene"] = glb.add("scenes", {"nodes": [node]})
+    return glb
+
+
+def _copy_materials(glb: Glb, document: Document, origins: Sequence[Origin]) -> list[int | None]:
+    kept = {
+        key: copy.deepcopy(document.json[key])
+        for key in ("materials", "textures", "samplers", "images")
+        if document.json.get(key)
+    }
+    glb.json |= kept
+    for index, image in enumerate(glb.json.get("images", ())):
+        glb.embed(image, _image_bytes(document, index))
+    mentioned = json.dumps(kept)
+    for key, names in (
+        ("extensionsUsed", document.root.extensions_used),
+        ("extensionsRequired", document.root.extensions_required),
+    ):
+        if needed := [name for name in names if f'"{name}"' in mentioned]:
+            glb.json[key] = needed
+    glb.json["asset"] |= {
+        key: value for key, value in document.json["asset"].items() if key in ("copyright", "extras")
+    }
+    meshes = document.root.meshes
+    return list(
+        dict.fromkeys(meshes[origin.mesh].primitives[origin.primitive].material for origin in origins)
+    )
+
+
+def with_attribute(document: Document, origins: Sequence[Origin], name: str, values: Floats) -> Glb:
+    """All that `document` holds, and `values`, which has a row for each vertex of its flattened mesh."""
+    glb = Glb(copy.deepcopy(document.json))
+    starts = [glb.add_bytes(document.buffer(index)) for index in range(len(document.root.buffers))]
+    for view in glb.json.get("bufferViews", ()):
+        for part in (view, *view.get("extensions", {}).values()):  # a compressed copy names a buffer too
+            if isinstance(part, dict) and isinstance(part.get("buffer"), int):
+                start = document.item(starts, part["buffer"], "buffer")
+                part.update(buffer=0, byteOffset=start + int(part.get("byteOffset", 0)))
+    for index, image in enumerate(glb.json.get("images", ())):
+        if "uri" in image:
+            glb.embed(image, _image_bytes(document, index))
+
+    # A mesh that several nodes use stands differently under each, so each gets a copy for its weights.
+    meshes: dict[tuple[int | None, int], int] = {}
+    done = set()
+    for origin in origins:
+        if (origin.node, origin.mesh) not in meshes:
+            index = origin.mesh
+            if index in meshes.values():
+                index = glb.add("meshes", copy.deepcopy(document.json["meshes"][index]))
+                glb.json["nodes"][origin.node]["mesh"] = index
+            meshes[origin.node, origin.mesh] = index
+        place = meshes[origin.node, origin.mesh], origin.primitive
+        if place not in done:  # copies made by GPU instancing share the first's
+            done.add(place)
+            rows = np.zeros((len(origin.used), values.shape[1]), np.float32)
+            rows[origin.used] = values[origin.vertices]
+            _set_attribute(glb, glb.json["meshes"][place[0]]["primitives"][place[1]], name, rows)
+    return glb
+
+
+def _set_attribute(glb: Glb, primitive: Json, name: str, rows: Floats) -> None:
+    attributes = primitive["attributes"]
+    attributes[name] = glb.add_attribute(rows)
+    primitive.get("extensions", {}).get(DRACO, {}).get("attributes", {}).pop(name, None)
+    if name.startswith("COLOR_"):  # sets must be numbered without gaps, and white changes nothing
+        for lower in (f"COLOR_{number}" for number in range(int(name[6:]))):
+            if lower not in attributes:
+                attributes[lower] = glb.add_attribute(np.ones_like(rows))
+
+
+def _image_bytes(document: Document, index: int) -> bytes:
+    data = document.image(index)
+    return data if data.startswith(tuple(_IMAGE_TYPES)) else encode_png(decode_image(data, document.path))

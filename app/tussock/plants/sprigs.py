@@ -113,8 +113,8 @@ def _frond(canvas: _Canvas) -> None:
     for i in range(13):
         u = i / 13
         for turn in (-1, 1):
-            reach = 1j * cmath.rect(0.3 * (1 - u) ** 0.8 + 0.03, turn * (1.3 - 0.5 * u))
-            canvas.leaf((0.04 + 0.92 * u) * 1j, reach, lambda v: 0.5 * _lobed(1 - v), variety=0.2)
+            reach = 1j * cmath.rect(0.21 * (1 - u) ** 0.7 + 0.02, turn * (1.3 - 0.5 * u))
+            canvas.leaf((0.04 + 0.92 * u) * 1j, reach, lambda v: 0.55 * _lobed(1 - v), variety=0.2)
     canvas.line(0j, 0.98j, 0.016, (200, 205, 150))
 
 

@@ -1,11 +1,12 @@
 #version 410 core
-// Puts the painted things in the pool. The first half of the instances are their shadows.
+// Puts the painted things in the pool. The shadows of those that float come first.
 
 #include "common/frame.glsl"
 #include "lib/hash.glsl"
 #include "pool/cover.glsl"
 
 uniform sampler2D u_things;  // a texel each: x, y, radius and kind
+uniform int u_boulders;      // they come first, and have their shadows painted on
 uniform int u_cells;
 uniform float u_phase;  // of the bobbing, 0..1
 uniform vec2 u_shadow_offset;
@@ -17,19 +18,19 @@ flat out float v_shadow;
 const float CORNERS[8] = float[](0.0, 1.0, 7.0, 2.0, 6.0, 3.0, 5.0, 4.0);
 
 void main() {
-    int count = textureSize(u_things, 0).x;
-    int index = gl_InstanceID % count;
+    int count = textureSize(u_things, 0).x, instance = gl_InstanceID + u_boulders;
+    int index = instance % count;
     vec4 thing = texelFetch(u_things, ivec2(index, 0), 0);
     float angle = TAU * (CORNERS[gl_VertexID] + 0.5) / 8.0;
-    vec2 corner = vec2(cos(angle), sin(angle)) * 0.97;
-    v_uv = cell_uv(index, 0.5 + 0.5 * corner, u_cells);
-    v_shadow = float(gl_InstanceID < count);
-
     float afloat = float(thing.w != BOULDER);
+    vec2 corner = vec2(cos(angle), sin(angle)) * mix(1.04, 0.88, afloat);
+    v_uv = cell_uv(index, 0.5 + 0.5 * corner, u_cells);
+    v_shadow = float(instance < count);
+
     float bob = TAU * (u_phase + random(uint(index)));
     float turn = 0.05 * afloat * sin(bob + 2.0);
     vec2 centre = thing.xy + afloat * (2.5 * vec2(cos(bob), sin(bob)) + 3.0 * wind_velocity(thing.xy));
-    centre += v_shadow * u_shadow_offset * mix(0.012 * thing.z, 1.0, afloat);
+    centre += v_shadow * u_shadow_offset;
     vec2 offset = mat2(cos(turn), sin(turn), -sin(turn), cos(turn)) * corner * CELL_REACH * thing.z;
     gl_Position = u_view_projection * vec4(centre + offset, 0.0, 1.0);
 }

@@ -17,7 +17,7 @@ vec4 boulder(vec2 p, float pixel) {
     vec2 grain = p * v_thing.x + 500.0 * random(v_seed);
     float radius = stone_radius(p, v_seed) + 0.07 * (clouds(grain / 22.0) - 0.5);
     vec3 normal = stone_normal(p, v_seed, 1.0, pixel);
-    vec3 color = mix(vec3(0.4, 0.42, 0.46), vec3(0.66, 0.61, 0.54), clouds(grain / 40.0));
+    vec3 color = mix(vec3(0.42, 0.46, 0.52), vec3(0.76, 0.72, 0.64), clouds(grain / 40.0));
     color *= 0.86 + 0.28 * value_noise(grain / 1.5);
     color = mix(color, vec3(0.86, 0.84, 0.7), 0.55 * smoothstep(0.67, 0.7, clouds(grain / 9.0 + 50.0)));  // lichen
     float tufts = clouds(grain / 3.0);
@@ -25,7 +25,8 @@ vec4 boulder(vec2 p, float pixel) {
     color = mix(color, mix(vec3(0.13, 0.28, 0.1), vec3(0.55, 0.68, 0.2), tufts), moss);
     color = sunlit(color * mix(1.0, 0.55, smoothstep(0.8, 0.9, radius)), normal);  // dark where it is wet
 
-    vec4 result = vec4(0.0, 0.06, 0.1, 1.0) * 0.6 * (1.0 - smoothstep(0.95, 1.2, radius));
+    float shadow = 1.0 - smoothstep(0.85, 1.18, stone_radius(p + 0.16 * SUN.xy, v_seed));
+    vec4 result = vec4(0.0, 0.05, 0.12, 1.0) * 0.65 * shadow * (1.0 - smoothstep(1.05, 1.24, length(p)));
     return over(result, color, (0.98 - radius) / (1.3 * pixel) + 0.5);
 }
 

@@ -26,13 +26,13 @@ void main() {
     bed *= mix(vec3(1.0), vec3(0.8, 0.77, 0.72), smoothstep(-0.06, -0.02, depth) * (1.0 - under));  // wet sand
 
     // Water takes red out of the light on its way down and up, and adds a glow of its own.
-    vec3 tinted = bed * pow(u_shallow.rgb + 0.001, vec3(under * (0.28 + 3.4 * sunk)));
+    vec3 tinted = bed * pow(u_shallow.rgb + 0.001, vec3(under * (0.2 + 3.2 * sunk)));
     float hidden = 1.0 - exp(-u_murk * sunk * (0.6 + 2.0 * sunk));
     vec3 glow = mix(u_shallow.rgb * vec3(0.2, 0.66, 0.72), u_deep.rgb, smoothstep(0.05, 0.8, sunk));
     vec3 color = mix(tinted, glow, hidden);
 
     vec2 lens = v_uv - vec2(0.42, 0.58);
-    color *= 1.1 - vec3(0.78, 0.64, 0.5) * dot(lens, lens);
+    color *= 1.1 - vec3(0.5, 0.46, 0.4) * dot(lens, lens);
     float dither = (random(ivec2(gl_FragCoord.xy)) - 0.5) / 255.0;
     // Half of alpha's range is spent near the waterline, where the foam needs it.
     out_color = vec4(color + dither, 0.2 + 0.8 * sign(depth) * sqrt(abs(depth)));

@@ -9,8 +9,9 @@ uniform vec3 u_phases;  // of three waves, 0..1
 uniform float u_caustics;
 
 out vec2 v_uv;         // of the bed, as the waves refract it
-out vec4 v_net;        // two places in the caustic pattern
-out vec2 v_light;      // how bright the caustics are here, and how far up the bank the water has run
+out vec2 v_net;        // in the caustic pattern
+out vec4 v_moments;    // how bright each of the pattern's four moments is here
+out float v_tide;      // how far up the bank the water has run
 
 vec2 wave(vec2 p, vec2 direction, float size, float phase) {
     return direction * sin(TAU * (dot(p, direction) / size - phase));
@@ -24,8 +25,12 @@ void main() {
     float depth = water_depth(p);
 
     v_uv = in_corner + (a + b) * 1.5 * smoothstep(0.03, 0.4, depth) / (2.0 * u_view.zw);
-    v_net = vec4((p + 9.0 * a + 4.0 * b.yx) / 560.0, (mat2(0.6, 0.8, -0.8, 0.6) * p + 8.0 * b - 4.0 * a.yx) / 410.0);
+    // Slow noise stretches the pattern, so that its repeats do not show.
+    vec2 stretch = vec2(value_noise(p / 310.0 + 5.0), value_noise(p / 310.0 + 17.0));
+    v_net = (mat2(0.92, 0.39, -0.39, 0.92) * p + 7.0 * a + 5.0 * b + 110.0 * stretch) / 370.0;
     float dapple = 0.35 + 0.9 * smoothstep(0.2, 0.8, value_noise(p / 330.0 + 0.04 * a));
-    v_light = vec2(u_caustics * dapple * (1.0 - 0.72 * smoothstep(0.15, 0.75, depth)), 0.02 * (a.x + b.y));
+    vec4 moments = max(cos(TAU * (u_phases.y + 2.0 * stretch.x - vec4(0.0, 0.25, 0.5, 0.75))), 0.0);
+    v_moments = moments * moments * u_caustics * dapple * (1.0 - 0.7 * smoothstep(0.15, 0.75, depth));
+    v_tide = 0.02 * (a.x + b.y);
     gl_Position = vec4(clip, 1.0, 1.0);
 }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tussock.creatures.anatomy import Anatomy
 from tussock.creatures.chains import Chain, refusal
 from tussock.creatures.looks import Look, Sheet
-from tussock.creatures.painting import Rgba, paint_eye, paint_fin, paint_skin, varies
+from tussock.creatures.painting import Rgba, paint_eye, paint_fin, paint_skin, turn_hue, varies
 from tussock.creatures.rig_file import Eye, Fin, Ornament, Skin, Sprite, overlaid
 from tussock.creatures.tracing import PIECE, SPINE_COLUMNS, STATION, trace
 from tussock.errors import TussockError, unknown_name
@@ -40,6 +40,7 @@ class Dress:
     shadow: Rgba = _CLEAR
     shadow_offset: tuple[float, float] = (0.0, 0.0)
     shadow_blur: float = 0.0
+    tiered: bool = False  # the haze thins from the first copies to the last
     detail: int = 6  # the most segments to a bone
 
 
@@ -58,6 +59,9 @@ class Figure:
         self._variants = min(copies, _VARIANTS)
         self._images: dict[Path, Pixels] = {}
         self._flipped: dict[int, Pixels] = {}
+        self._recoloured: dict[int, tuple[Pixels, Pixels]] = {}
+        # Steps of the golden ratio keep neighbouring seeds far apart, and leave seed 0 as it is written.
+        self._hue = anatomy.file.grow.hues * ((seed * 0.618034 + 0.5) % 1 * 2 - 1) if anatomy.file.grow else 0
         self._skin = overlaid(anatomy.file.skin, dress.skin)
         self._grown = anatomy.distances / max(anatomy.distances.max(), 1e-9)
         self._orders: dict[int, tuple[float, ...]] = {}  # of the body that each node is in
@@ -72,7 +76,7 @@ class Figure:
             for name, value in piece.fields.items():
                 row[name] = value
         self._stations = np.array([station for piece in pieces for station in piece.stations], STATION)
-        words = [[p.looks[v % len(p.looks)].words() for p in pieces] for v in range(self._variants)]
+        words = [[self._variant(p, v).words() for p in pieces] for v in range(self._variants)]
         self._looks = np.array(words, np.float32).reshape(self._variants, len(pieces), len(Look().words()))
         self.by_index = any(piece.looks[0].index is not None for piece in pieces)
         self._joints = np.zeros((len(anatomy.widths), 2), np.float32)
@@ -96,6 +100,14 @@ class Figure:
         shape = (self._pieces, self._stations, self._looks)
         moving = (batch.previous, batch.pose, batch.own, batch.count)
         return trace(*shape, *moving, view, self._dress.detail, self._joints, self._spine, out, row)
+
+    def _variant(self, piece: _Piece, variant: int) -> Look:
+        look = piece.looks[variant % len(piece.looks)]
+        if not self._dress.tiered:
+            return look
+        return replace(
+            look, haze=(*look.haze[:3], look.haze[3] * (self._variants - 1 - variant) / (_VARIANTS - 1))
+        )
 
     def _skin_of(self, node: int) -> Skin:
         return overlaid(self._skin, self._anatomy.chain_of[node].flesh.skin)
@@ -230,6 +242,8 @@ class Figure:
         look = self._dressed(Look(), picture, index)
         if isinstance(ornament, Eye) and self._dress.eye_index is not None:
             look = replace(look, index=self._dress.eye_index)
+        girth = chain.girth[0]  # a small limb carries a small fin
+        offset, length, width = offset * girth, length * girth, width * girth
         fields |= {"x": offset.real, "y": offset.imag, "length": length}
         stations = [
             (-1, width / 2, point / bones, 0.0, 1.0, self._grown[behind]) for point in range(bones + 1)
@@ -240,6 +254,12 @@ class Figure:
     def _dressed(self, look: Look, picture: Pixels, index: int | None) -> Look:
         dress = self._dress
         index = index if dress.index is None else dress.index
+        if self._hue:
+            if id(picture) not in self._recoloured:
+                turned = np.rint(255 * turn_hue(picture / 255, self._hue)).astype(np.uint8)
+                self._recoloured[id(picture)] = picture, turned  # keeping the original keeps its id its own
+            picture = self._recoloured[id(picture)][1]
+            look = replace(look, wash=tuple(turn_hue(np.array(look.wash), self._hue)))
         return replace(look, rect=self._sheet.add(picture, look.repeats), haze=dress.haze, index=index)
 
     def _shadow_of(self, piece: _Piece) -> _Piece:

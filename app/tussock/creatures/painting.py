@@ -87,6 +87,15 @@ def paint_eye(color: Rgba, pupil: float) -> Pixels:
     return _bytes(picture)
 
 
+def turn_hue(colors: NDArray[np.floating], degrees: float) -> NDArray[np.floating]:
+    """RGBA colours in 0..1, turned about the axis of greys."""
+    rgb, angle = colors[..., :3], np.radians(degrees)
+    grey = rgb.mean(axis=-1, keepdims=True)
+    across = (rgb[..., [2, 0, 1]] - rgb[..., [1, 2, 0]]) / np.sqrt(3)
+    turned = grey + (rgb - grey) * np.cos(angle) + across * np.sin(angle)
+    return np.concatenate([turned.clip(0, 1), colors[..., 3:]], axis=-1)
+
+
 def _cover(
     marking: Marking, x: Field, y: Field, side: Field, repeats: int, texel: float, rng: np.random.Generator
 ) -> Field:

@@ -203,6 +203,9 @@ class Growth(LSystem):
     limbs: Flesh = setting({}, "The branches; their widths are those of the longest")
     twigs: Flesh | None = setting(None, "What differs for branches of branches")
     ripple: float = setting(1.0, "Waves by which the last limb lags the first", low=-50, high=50)
+    hues: float = setting(
+        0.0, "How far a seed may turn its colours' hue, each way", low=0, high=180, unit="°"
+    )
 
 
 class RigFile(Settings):

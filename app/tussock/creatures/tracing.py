@@ -36,7 +36,8 @@ STATION = np.dtype([("node", "i4"), *((name, "f4") for name in ("radius", "u", "
 
 _RADIUS, _U, _WASH, _BULGE = 2, 3, 4, 5  # a spine's columns, after x and y
 SPINE_COLUMNS = 6
-_FLATNESS = 0.2  # pixels by which a straight segment may miss the curve
+_POINTED = 0.75  # an end whose radius is fewer pixels than this needs no rounding
+_FLATNESS = 0.3  # pixels by which a straight segment may miss the curve
 
 
 @inner_kernel
@@ -103,15 +104,15 @@ def _strip(
                 ux, uy = tx / speed, ty / speed
             wash = a[_WASH] + t * (b[_WASH] - a[_WASH])
             if bone == 0 and cut == 0:
-                cap = radius + margin if piece["capped"] else 0.0
+                cap = radius + margin if piece["capped"] and radius > _POINTED * pixel else 0.0
                 out[row, 0], out[row, 1] = x - ux * cap - uy * radius, y - uy * cap + ux * radius
                 out[row, 2], out[row, 3] = x - ux * cap + uy * radius, y - uy * cap - ux * radius
                 out[row, 4], out[row, 5], out[row, 6] = piece["first_u"], -cap, wash
-                if not piece["capped"]:
+                if cap == 0.0:
                     continue
             _section(out, row, x, y, ux, uy, radius, a[_U] + t * (b[_U] - a[_U]), np.float64(0.0), wash)
             row += 1
-    if piece["capped"]:
+    if piece["capped"] and radius > _POINTED * pixel:
         cap = radius + margin
         _section(out, row, x + ux * cap, y + uy * cap, ux, uy, radius, np.float64(piece["last_u"]), cap, wash)
         row += 1
@@ -172,8 +173,9 @@ def trace(
 ) -> int:
     """Write the segments of `count` copies from `row` on, and return the next free row.
 
-    `looks` is (variants, pieces, words). `view` is the blend between ticks, the time, a pixel's size, the
-    shadow's offset (x, y) and how far from the root the body has grown. `joints` and `spine` are scratch.
+    `looks` is (variants, pieces, words), shared out in order. `view` is the blend between ticks, the time,
+    a pixel's size, the shadow's offset (x, y) and how far from the root the body has grown. `joints` and
+    `spine` are scratch.
     """
     blend, time, pixel, shadow_x, shadow_y, grown = view
     lanes = pose.shape[3]
@@ -207,6 +209,8 @@ def trace(
                 points += 1
                 if plump == 0.0:
                     break
-            cuts = min(detail, 2) if piece["shadow"] else detail
-            row = _strip(spine, points, piece, looks[copy % len(looks), index], pixel, cuts, out, row)
+            cuts = 1 if piece["shadow"] else detail  # a shadow is blurred, so its corners do not show
+            row = _strip(
+                spine, points, piece, looks[copy * len(looks) // count, index], pixel, cuts, out, row
+            )
     return row

@@ -23,11 +23,11 @@ class PoolSettings(LayerSettings):
     radius: float = setting(900.0, "From there to the shore, sideways", low=1, high=1e5, unit="world units")
     aspect: float = setting(1.6, "How much wider it is than tall", low=0.1, high=10)
     pebbles: int = setting(9000, "How many lie in and round it", low=0, high=200_000)
-    sand: Color = setting("#e6cf9c", "The bed's colour when dry", live=True)
-    shallow: Color = setting("#58dcd8", "The tint of a little water", live=True)
+    sand: Color = setting("#f2dcae", "The bed's colour when dry", live=True)
+    shallow: Color = setting("#5cdce8", "The tint of a little water", live=True)
     deep: Color = setting("#07234f", "The colour of a lot of it", live=True)
     murk: float = setting(1.7, "How soon depth hides the bed", low=0, high=20, live=True)
-    caustics: float = setting(0.85, "How bright the moving net of light is", low=0, high=4, live=True)
+    caustics: float = setting(1.0, "How bright the moving net of light is", low=0, high=4, live=True)
     ripple: float = setting(0.3, "How fast the water moves", low=0, high=5, unit="Hz", live=True)
 
 

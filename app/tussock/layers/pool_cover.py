@@ -65,7 +65,8 @@ class PoolCover(Layer[PoolCoverSettings]):
         self._placer.draw(
             self._octagon,
             PAINT,
-            instances=2 * count,
+            instances=2 * count - len(self.settings.boulders),
+            u_boulders=len(self.settings.boulders),
             u_things=self._table,
             u_cells=self._cells,
             u_sheet=self._sheet,

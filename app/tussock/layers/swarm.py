@@ -1,0 +1,119 @@
+"""A school of thousands of one rig, which follows the pointer."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from tussock.creatures.anatomy import Anatomy
+from tussock.creatures.figure import Dress, Figure
+from tussock.creatures.looks import Sheet
+from tussock.creatures.rig_file import Names, RigFile, Skin
+from tussock.creatures.school import School
+from tussock.formats.settings import Color, File, Vec2, setting
+from tussock.formats.toml_file import SettingError, load_toml
+from tussock.layers.parts.lines import Lines
+from tussock.layers.parts.rig_debug import draw_rig, probe_rigs
+from tussock.layers.parts.segments import Segments
+from tussock.scene.layer import Arrays, Frame, Layer, Tick
+from tussock.scene.settings import LayerSettings
+from tussock.scene.world import World
+
+MAX_SWIMMERS = 200_000
+
+_WARM_UP = 0.1, 12  # seconds a tick, and ticks
+
+
+class SwarmSettings(LayerSettings):
+    file: File = setting("rigs/sardine.toml", "The rig file of one animal")
+    count: int = setting(3000, "How many there are", low=1, high=MAX_SWIMMERS)
+    scale: float = setting(1.0, "World units for each of the file's", low=1e-4, high=1e4)
+    skin: Skin | None = setting(None, "Changes to their skin")
+    haze: Color = setting("#0a3a6ab0", "Laid over the deepest of them")
+    detail: int = setting(1, "The most segments that a bone is drawn with", low=1, high=8)
+    speed: float = setting(120.0, "How fast they cruise", low=0, high=1e6, unit="world units/s", live=True)
+    spacing: float = setting(
+        17.0, "The room that each keeps", low=1e-3, high=1e6, unit="world units", live=True
+    )
+    swirl: float = setting(1.0, "How keenly they circle; negative is clockwise", low=-5, high=5, live=True)
+    center: Vec2 = setting(
+        (0.0, 0.0), "Where they roam when there is no pointer", unit="world units", live=True
+    )
+    roam: Vec2 = setting((260.0, 70.0), "How far from there, each way", unit="world units", live=True)
+    roam_rate: float = setting(0.03, "Tours of that a second", low=0, high=5, unit="Hz", live=True)
+    flee: Names = setting((), "Named points that they keep away from", live=True)
+    flee_radius: float = setting(130.0, "How far away", low=0, high=1e6, unit="world units", live=True)
+
+
+class Swarm(Layer[SwarmSettings]):
+    Settings = SwarmSettings
+    simulated = True
+
+    def setup(self) -> None:
+        settings, sheet = self.settings, Sheet()
+        seed = int(self.random().integers(2**31))
+        source = load_toml(settings.file)
+        file = source.read(RigFile)
+        try:
+            anatomy = Anatomy(file, seed, travels=True, fit=self.clock.fit)
+            dress = Dress(settings.skin, settings.haze, detail=settings.detail, tiered=True)
+            self._figure = Figure(anatomy, sheet, dress, seed, settings.count)
+        except SettingError as error:
+            raise source.error(error.cause, *error.key_path) from None
+        self._segments = Segments(
+            self, sheet, settings.count * self._figure.most_segments, self._figure.by_index
+        )
+        self._school = School(
+            anatomy.rig, settings.count, settings.scale, self._roaming(), settings.spacing, seed
+        )
+        self._lines = Lines(self)
+        dt, ticks = _WARM_UP
+        for left in reversed(range(ticks)):
+            self._swim(dt, self.clock.time - left * dt, self._roaming(), World())
+
+    def tick(self, tick: Tick) -> None:
+        self._swim(tick.dt, self.clock.time, tick.input.pointer or self._roaming(), tick.world)
+
+    def snapshot(self) -> Arrays:
+        return {**self._school.batch.state(), "swimmers": self._school.swimmers}
+
+    def publish(self, world: World) -> None:
+        x, y = self._school.swimmers[-1, :2].tolist()
+        world.points[self.name] = x, y
+
+    def draw(self, frame: Frame) -> None:
+        batch, rows = self._school.batch, self._segments.rows
+        self._segments.draw(
+            self._figure.trace(batch, rows, 0, frame.alpha, self.clock.time, frame.view.pixel)
+        )
+
+    def draw_overlay(self, frame: Frame) -> None:
+        draw_rig(self._lines, self._school.batch, frame.alpha)
+
+    def probe(self, frame: Frame) -> Arrays:
+        return probe_rigs([self._school.batch], frame.alpha)
+
+    def counts(self) -> Mapping[str, int]:
+        batch = self._school.batch
+        return {
+            "creatures": batch.count,
+            "joints": batch.count * len(batch.rig.table),
+            "segments": self._segments.drawn,
+        }
+
+    def _roaming(self) -> tuple[float, float]:
+        """A figure of eight."""
+        (x, y), (across, up) = self.settings.center, self.settings.roam
+        angle = math.tau * self.phase("roam_rate")
+        return x + across * math.sin(angle), y + up * math.sin(2 * angle)
+
+    def _swim(self, dt: float, time: float, lure: tuple[float, float], world: World) -> None:
+        settings, school = self.settings, self._school
+        school.speed, school.spacing, school.swirl = settings.speed, settings.spacing, settings.swirl
+        threats = [
+            (*world.points[name], settings.flee_radius) for name in settings.flee if name in world.points
+        ]
+        school.tick(dt, time, lure, np.array(threats, np.float64).reshape(-1, 3))
+
+
+LAYER = Swarm

@@ -86,6 +86,12 @@ class Program:
         geometry.array_for(self, build.program).render(geometry.mode, count, first, instances)
         device.draw_calls += 1
 
+    def draw_again(self, geometry: Geometry, /, *, instances: int, vertices: int, **changed: object) -> None:
+        """Straight after a `draw` that drew something: the same, but for these numbers. It costs far less."""
+        self.build.uniforms.change(changed)
+        geometry.array_for(self, self.build.program).render(geometry.mode, vertices, 0, instances)
+        self._device.draw_calls += 1
+
     def read_back(
         self, geometry: Geometry, varying: str, /, *, vertices: int, instances: int = 1, **uniforms: object
     ) -> NDArray[np.float32]:

@@ -18,6 +18,7 @@ class Uniforms:
         self._slots = [
             _Slot(name, member) for name, member in members if isinstance(member, moderngl.Uniform)
         ]
+        self._by_name = {slot.name: slot for slot in self._slots}
 
     def initial_values(self) -> dict[str, Any]:
         """The uniforms that the shader uses, each with its initialiser or zero."""
@@ -33,6 +34,12 @@ class Uniforms:
                 value.use(unit)
                 value, unit = unit, unit + 1
             if value is not slot.last:
+                slot.write(value)
+
+    def change(self, values: Mapping[str, object]) -> None:
+        """Set some numbers and leave the rest as they are."""
+        for name, value in values.items():
+            if slot := self._by_name.get(name):
                 slot.write(value)
 
 

@@ -62,6 +62,7 @@ class Program:
         self.recipe = recipe
         self.build = build
         self.watch = watch
+        self.given: set[str] | None = None  # the uniforms that draws, if any, have passed by keyword
         self._device = device
         self._readers: dict[str, Build] = {}
 
@@ -82,6 +83,7 @@ class Program:
             return
         device, build = self._device, self.build
         device.set_state(state)
+        self.given = {*(self.given or ()), *uniforms}
         build.uniforms.apply(uniforms, device.uniforms)
         geometry.array_for(self, build.program).render(geometry.mode, count, first, instances)
         device.draw_calls += 1

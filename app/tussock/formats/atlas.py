@@ -62,14 +62,15 @@ class Region:
         left, top = self._trimmed()
         right, bottom = left + self.width, top + self.height
         corners = np.array([[left, bottom], [left, top], [right, top], [right, bottom]], float)
-        return corners / np.maximum(self.full_size, 1)
+        corners /= np.maximum(self.full_size, 1)
+        return corners
 
     def on_page(self, points: ArrayLike) -> NDArray[np.float64]:
         """Page pixels for (n, 2) points given 0..1 from the original image's top left."""
         i, j = (np.asarray(points, float).reshape(-1, 2) * self.full_size - self._trimmed()).T
         w, h = self.width, self.height
         turned = {0: (i, j), 90: (j, w - i), 180: (w - i, h - j), 270: (h - j, i)}[self.degrees]
-        return np.column_stack(turned) + np.array([self.x, self.y], float)
+        return np.column_stack((turned[0] + self.x, turned[1] + self.y))
 
     def _trimmed(self) -> tuple[int, int]:
         left, bottom = self.offsets[:2] if self.offsets else (0, 0)
@@ -112,7 +113,8 @@ class Atlas:
     def uvs(self, region: Region, points: ArrayLike | None = None) -> NDArray[np.float64]:
         """Texture coordinates, 0..1 from the page's top left, of `points` or else the region's corners."""
         pixels = region.on_page(region.corners() if points is None else points)
-        return pixels / np.array(self.page_size(region.page), float)
+        pixels /= self.page_size(region.page)
+        return pixels
 
     def _packed_size(self, page: int) -> tuple[int, int]:
         far = [region.on_page(region.corners()).max(axis=0) for region in self.regions if region.page == page]

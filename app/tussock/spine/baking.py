@@ -26,7 +26,7 @@ def bake(curves: Sequence[Curve]) -> tuple[Records, Records, NDArray[np.uint32]]
     starts = np.cumsum(counts) - counts
     table["rate"], table["last_bucket"], table["buckets"] = rate, counts - 1, starts
 
-    # A bucket points at the last segment that starts in an earlier bucket, or else at the curve's leading one.
+    # A bucket points at the last segment that starts in an earlier bucket, or else at the leading one.
     bucket = np.clip(np.nan_to_num(segments["time"]) * rate[owner], 0, counts[owner] - 1).astype(np.int64)
     bucket[segments["time"] == NEVER] = -1
     bucket[np.isnan(segments["time"])] = counts - 1
@@ -35,7 +35,7 @@ def bake(curves: Sequence[Curve]) -> tuple[Records, Records, NDArray[np.uint32]]
 
 
 def _segments(curves: Sequence[Curve]) -> tuple[Records, NDArray[np.intp]]:
-    """Every curve's segments, between a leading one for the setup value and a last one that stops searches."""
+    """Each curve's segments, between a leading one for the setup value and a last one that stops searches."""
     sizes = np.array([len(curve.times) + 2 for curve in curves], np.intp)
     owner = np.repeat(np.arange(len(curves)), sizes)
     key = np.arange(sizes.sum()) - (np.cumsum(sizes) - sizes)[owner]
@@ -46,7 +46,9 @@ def _segments(curves: Sequence[Curve]) -> tuple[Records, NDArray[np.intp]]:
     curved = np.array([isinstance(ease, tuple) for ease in eases], bool)
     is_deform = np.array([curve.kind == ch.DEFORM for curve in curves], bool)[owner]
     end_time = np.where(stepped, time, np.roll(time, -1))
-    end_value = np.where(is_deform, 1.0, np.roll(value, -1))  # a deform runs from 0 to 1 between each two keys
+    end_value = np.where(
+        is_deform, 1.0, np.roll(value, -1)
+    )  # a deform runs from 0 to 1 between each two keys
 
     handles = np.array([ease for ease in eases if isinstance(ease, tuple)], float).reshape(-1, 4)
     t = np.linspace(0, 1, BEZIER_SEGMENTS + 1)
@@ -61,7 +63,9 @@ def _segments(curves: Sequence[Curve]) -> tuple[Records, NDArray[np.intp]]:
     pieces = curved[source]
     time[pieces], end_time[pieces] = times[:, :-1].ravel(), times[:, 1:].ravel()
     value[pieces], end_value[pieces] = values[:, :-1].ravel(), values[:, 1:].ravel()
-    slope = np.divide(end_value - value, end_time - time, out=np.zeros_like(time), where=end_time - time > 1e-30)
+    slope = np.divide(
+        end_value - value, end_time - time, out=np.zeros_like(time), where=end_time - time > 1e-30
+    )
 
     segments = np.zeros(len(source), SEGMENT)
     segments["time"], segments["value"], segments["slope"], segments["key"] = time, value, slope, key[source]

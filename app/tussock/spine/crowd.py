@@ -1,6 +1,7 @@
 """Any number of one skeleton, each with its own animations, skins and place."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,12 +25,14 @@ class _PerMember:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, crowd: "Crowd", owner: type | None = None) -> Floats:
-        return self if crowd is None else getattr(crowd._state, self._name)  # type: ignore[return-value]
+    def __get__(self, crowd: "Crowd | None", owner: type | None = None) -> Floats:
+        return cast(Floats, self if crowd is None else getattr(crowd._state, self._name))
 
     def __set__(self, crowd: "Crowd", values: ArrayLike) -> None:
         array = self.__get__(crowd)
-        array[...] = checks.spread(values, array.shape, self._name, 0 if self._name == "time_scale" else -np.inf)
+        array[...] = checks.spread(
+            values, array.shape, self._name, 0 if self._name == "time_scale" else -np.inf
+        )
 
 
 class Crowd:
@@ -43,7 +46,9 @@ class Crowd:
     time_scale = _PerMember()
     wind = _PerMember()
 
-    def __init__(self, data: SkeletonData, count: int, physics: bool = True, *, threads: int | None = None) -> None:
+    def __init__(
+        self, data: SkeletonData, count: int, physics: bool = True, *, threads: int | None = None
+    ) -> None:
         if not isinstance(data, SkeletonData):
             raise TussockError(f"expected what tussock.spine.load returns, not {type(data).__name__}")
         count = checks.whole(count, "a crowd's size", 1, MAX_MEMBERS)
@@ -58,7 +63,9 @@ class Crowd:
         self._bones = {bone.name: index for index, bone in enumerate(data.bones)}
         look = self._state.posed
         colors = look.colors.reshape(count, len(data.slots), 8)
-        self.poses = Poses(self._state.world, look.order, look.attachment, look.frame, look.deformed, colors, look.deform)
+        self.poses = Poses(
+            self._state.world, look.order, look.attachment, look.frame, look.deformed, colors, look.deform
+        )
         self.set_skin()
 
     def __len__(self) -> int:
@@ -138,7 +145,7 @@ class Crowd:
         mix: ArrayLike = 1.0,
         members: Chosen = None,
     ) -> None:
-        """Hold a bone at a world position, or pointing at a world angle in radians, or both, until released.
+        """Hold a bone at a world position, at a world angle in radians, or both, until released.
 
         This comes after the animations and before the constraints, so it can lead an IK target.
         """

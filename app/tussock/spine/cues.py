@@ -31,7 +31,9 @@ class Cues:
             raise TussockError(unknown_name("animation", str(name), self._numbers), self._data.path)
         return self._numbers[name]
 
-    def start(self, who: Ints, track: int, animation: int, loop: bool, mix: float | None, times: Floats) -> None:
+    def start(
+        self, who: Ints, track: int, animation: int, loop: bool, mix: float | None, times: Floats
+    ) -> None:
         """Play now, dropping the queue."""
         self._make_room(track, 1)
         mix = None if mix is None else finite(mix, "mix", 0)
@@ -56,7 +58,9 @@ class Cues:
         self.tracks["current"][who, track] = places
         self.set_time(who, track, times)
 
-    def queue(self, who: Ints, track: int, animation: int, loop: bool, mix: float | None, delay: Floats) -> None:
+    def queue(
+        self, who: Ints, track: int, animation: int, loop: bool, mix: float | None, delay: Floats
+    ) -> None:
         """Play after the track's last entry."""
         self._make_room(track, 1)
         mix = None if mix is None else finite(mix, "mix", 0)
@@ -74,7 +78,9 @@ class Cues:
         laps = np.floor(np.divide(last["time"], duration, out=np.zeros(len(who)), where=duration > 0)) + 1
         end = np.where(last["loop"] & (duration > 0), duration * laps, np.maximum(duration, last["time"]))
         self._put(who, track, places, animation, loop, fade)
-        self.entries["delay"][who, track, places] = np.where(delay > 0, delay, np.maximum(delay + end - fade, 0))
+        self.entries["delay"][who, track, places] = np.where(
+            delay > 0, delay, np.maximum(delay + end - fade, 0)
+        )
 
     def set_time(self, who: Ints, track: int, times: Floats) -> None:
         """Jump, without firing the events in between."""
@@ -83,9 +89,12 @@ class Cues:
         duration = self._durations[entries["animation"]]
         lap = np.mod(times, duration, out=np.zeros(len(who)), where=duration > 0)
         shown = np.where(entries["loop"], lap, np.minimum(times, duration))
-        self.entries["time"][who, track, places] = times
+        self.entries["time"][who, track, places] = self.entries["shown_at"][who, track, places] = times
+        self.entries["wrapped"][who, track, places] = False
         # Just short of the new time, so that a key exactly there still fires.
-        self.entries["shown"][who, track, places] = self.entries["previous"][who, track, places] = shown - 1e-9
+        self.entries["shown"][who, track, places] = self.entries["previous"][who, track, places] = (
+            shown - 1e-9
+        )
 
     def current(self, who: Ints, track: int) -> Ints:
         self._make_room(track, 1)
@@ -101,7 +110,7 @@ class Cues:
             if not count or number == self.empty or not (events := self.animations[number].events):
                 continue
             previous, time = float(entry["previous"]), float(entry["shown"])
-            for start, end in [(previous, time)] if previous <= time else [(previous, -NEVER), (NEVER, time)]:
+            for start, end in [(previous, -NEVER), (NEVER, time)] if entry["wrapped"] else [(previous, time)]:
                 fired += [replace(event, track=track) for event in events if start < event.time <= end]
         return fired
 
@@ -133,7 +142,9 @@ class Cues:
             raise TussockError(f"track {track} is full: it holds at most {MAX_ENTRIES:,} animations")
         shape = count, max(tracks, track + 1), max(room, 1 << (int(length) - 1).bit_length())
         if np.prod(shape) * (ENTRY.itemsize + self.turns[0, 0, 0].nbytes) > MAX_CROWD_BYTES:
-            raise TussockError(f"so many tracks and queued animations would take over {MAX_CROWD_BYTES:,} bytes")
+            raise TussockError(
+                f"so many tracks and queued animations would take over {MAX_CROWD_BYTES:,} bytes"
+            )
         self.tracks = grown(self.tracks, shape[:2])
         self.entries = grown(self.entries, shape)
         self.turns = grown(self.turns, (*shape, self.turns.shape[3]))
@@ -188,5 +199,7 @@ class Track:
 
     @property
     def _entry(self) -> np.void:
-        entry: np.void = self._cues.entries[self._who[0], self._number, self._cues.current(self._who, self._number)[0]]
+        entry: np.void = self._cues.entries[
+            self._who[0], self._number, self._cues.current(self._who, self._number)[0]
+        ]
         return entry

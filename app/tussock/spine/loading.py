@@ -54,7 +54,9 @@ def find_atlas(skeleton: Path) -> Path:
     fits = {name: _fit(name.casefold(), stem.casefold()) for name in names}
     best = [name for name in names if fits[name] == max(fits.values())]
     if len(best) > 1:
-        raise TussockError(f"several atlases could be its own; choose with `atlas`: {', '.join(best)}", skeleton)
+        raise TussockError(
+            f"several atlases could be its own; choose with `atlas`: {', '.join(best)}", skeleton
+        )
     return skeleton.with_name(best[0])
 
 

@@ -13,7 +13,7 @@ from tussock.spine.baking import bake
 from tussock.spine.kernels import tables
 from tussock.spine.kernels.tables import Records
 from tussock.spine.limits import MAX_MIX_CELLS
-from tussock.spine.model import SkeletonData
+from tussock.spine.model import Mapping, SkeletonData
 
 _packed: "WeakKeyDictionary[SkeletonData, Packed]" = WeakKeyDictionary()
 
@@ -26,7 +26,9 @@ def packed(data: SkeletonData) -> "Packed":
 
 class Packed:
     def __init__(self, data: SkeletonData) -> None:
-        physics = [index for index, constraint in enumerate(data.constraints) if constraint.kind == ch.PHYSICS]
+        physics = [
+            index for index, constraint in enumerate(data.constraints) if constraint.kind == ch.PHYSICS
+        ]
         self.springs = {constraint: spring for spring, constraint in enumerate(physics)}
         self.rig = _rig(data, self.springs)
         self.keys, self.keyed = _keys(data, self.springs)
@@ -36,11 +38,16 @@ class Packed:
             row[: len(values)] = values
         slid = [data.animations[one.animation] for one in data.constraints if one.kind == ch.SLIDER]
         self.sliders_change_slots = any(
-            curve.kind >= ch.COLOR for animation in slid for line in animation.timelines for curve in line.curves
+            curve.kind >= ch.COLOR
+            for animation in slid
+            for line in animation.timelines
+            for curve in line.curves
         )
         sizes = [len(data.skins), *map(len, (*self.rig[2:], *self.keys)), *data.deform_starts.tolist()]
         shown = [(one.slot, len(one.frames), len(one.bones)) for one in data.attachments]
-        self.checksum = zlib.crc32(repr((sizes, shown, list(data.entries))).encode())  # of what indices rely on
+        self.checksum = zlib.crc32(
+            repr((sizes, shown, list(data.entries))).encode()
+        )  # of what indices rely on
 
     def scratch(self) -> tables.Scratch:
         """Working memory for one thread."""
@@ -100,7 +107,7 @@ def _rig(data: SkeletonData, springs: dict[int, int]) -> tables.Rig:
         for name, value in constraint.settings.items():
             constraints[name][index] = value
     mapped = [mapping._asdict() for constraint in data.constraints for mapping in constraint.mappings]
-    columns = {name: [mapping[name] for mapping in mapped] for name in tables.MAPPING.names or ()}
+    columns = {name: [mapping[name] for mapping in mapped] for name in Mapping._fields}
 
     paths = [attachment for attachment in data.attachments if attachment.kind == "path"]
     points = np.concatenate([np.zeros((0, 2)), *(path.points for path in paths)])
@@ -154,7 +161,9 @@ def _keys(data: SkeletonData, springs: dict[int, int]) -> tuple[tables.Keys, np.
     timelines = _table(
         tables.TIMELINE,
         len(lines),
-        properties=[[numbers.setdefault(name, len(numbers)) for name in (line.properties * 3)[:3]] for line in lines],
+        properties=[
+            [numbers.setdefault(name, len(numbers)) for name in (line.properties * 3)[:3]] for line in lines
+        ],
         can_hold=[line.curves[0].kind not in (ch.ATTACHMENT, ch.DRAW_ORDER) for line in lines],
         **_runs(line.curves for line in lines),
     )
@@ -169,7 +178,9 @@ def _keys(data: SkeletonData, springs: dict[int, int]) -> tuple[tables.Keys, np.
     rows = [np.zeros(0, np.float32) if curve.rows is None else curve.rows.ravel() for curve in sources]
     curves, segments, buckets = bake(sources)
     curves["kind"] = [curve.kind for curve in sources]
-    curves["target"] = [springs[curve.target] if curve.kind == ch.RESET else curve.target for curve in sources]
+    curves["target"] = [
+        springs[curve.target] if curve.kind == ch.RESET else curve.target for curve in sources
+    ]
     curves["setup"] = [curve.setup for curve in sources]
     curves["attachment"] = [curve.attachment for curve in sources]
     curves["rows"] = _runs(rows)["first"]
@@ -184,4 +195,6 @@ def _keys(data: SkeletonData, springs: dict[int, int]) -> tuple[tables.Keys, np.
         entry=[data.entries.get((index, slot.attachment or ""), -1) for index, slot in enumerate(data.slots)],
     )
     pool = np.concatenate([np.zeros(0, np.float32), *rows])
-    return tables.Keys(animations, timelines, curves, segments, buckets, pool, slots, _attachments(data)), keyed
+    return tables.Keys(
+        animations, timelines, curves, segments, buckets, pool, slots, _attachments(data)
+    ), keyed

@@ -1,6 +1,7 @@
 """One skeleton, playing."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
@@ -18,8 +19,11 @@ class _Pair:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, player: "Player", owner: type | None = None) -> Pair:
-        return self if player is None else tuple(getattr(player.crowd, self._name)[0].tolist())  # type: ignore[return-value]
+    def __get__(self, player: "Player | None", owner: type | None = None) -> Pair:
+        if player is None:  # asked of the class, as by help()
+            return cast(Pair, self)
+        x, y = getattr(player.crowd, self._name)[0].tolist()
+        return x, y
 
     def __set__(self, player: "Player", pair: Pair) -> None:
         setattr(player.crowd, self._name, pair)
@@ -83,8 +87,10 @@ class Player:
         """What is playing on a track, or None if nothing is."""
         return self.crowd.track(track)
 
-    def drive(self, bone: str, position: Pair | None = None, angle: float | None = None, mix: float = 1.0) -> None:
-        """Hold a bone at a world position, or pointing at a world angle in radians, or both, until released."""
+    def drive(
+        self, bone: str, position: Pair | None = None, angle: float | None = None, mix: float = 1.0
+    ) -> None:
+        """Hold a bone at a world position, at a world angle in radians, or both, until released."""
         self.crowd.drive(bone, position, angle, mix)
 
     def release(self, bone: str) -> None:

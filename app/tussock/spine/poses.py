@@ -59,7 +59,10 @@ def pieces(data: SkeletonData, poses: Poses, member: int) -> list[Piece]:
             clip, clip_end = slot.name, attachment.end
             continue  # a clip that names itself as its end goes on to the last slot
         if attachment and attachment.frames:
-            frame, colors = attachment.frames[poses.frame[member, index]], poses.colors[member, index].tolist()
+            frame, colors = (
+                attachment.frames[poses.frame[member, index]],
+                poses.colors[member, index].tolist(),
+            )
             color = tuple(own * tint for own, tint in zip(attachment.color, colors, strict=False))
             dark = tuple(colors[4:7]) if slot.has_dark else None
             vertices = _skinned(data, poses, member, index, frame.points)
@@ -87,5 +90,6 @@ def _skinned(data: SkeletonData, poses: Poses, member: int, slot: int, points: F
         points = points + poses.deform[member, data.deform_starts[slot] :][: points.size].reshape(-1, 2)
     bones = poses.world[member, attachment.bones]
     moved = bones[:, 0:4:2] * points[:, :1] + bones[:, 1:4:2] * points[:, 1:] + bones[:, 4:]
-    vertices: Floats = moved * attachment.weights[:, None]
-    return np.add.reduceat(vertices, attachment.starts[:-1]) if len(vertices) else vertices
+    sums = np.zeros((len(points) + 1, 2))
+    np.cumsum(moved * attachment.weights[:, None], axis=0, out=sums[1:])
+    return np.diff(sums[attachment.starts], axis=0)

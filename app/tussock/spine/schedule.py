@@ -6,9 +6,11 @@ only when something is about to read it gives that result with few bones posed t
 
 from collections.abc import Collection, Iterable, Sequence
 
+import numpy as np
+
 from tussock.errors import TussockError
 from tussock.spine import channels as ch
-from tussock.spine.kernels.tables import CLEAR, DERIVE, DRIVE, POSE, REPOSE, REVERT
+from tussock.spine.kernels.tables import CLEAR, DERIVE, DRIVE, POSE, REPOSE, REVERT, STEP, Records
 from tussock.spine.limits import MAX_POSE_STEPS
 from tussock.spine.model import Constraint, SkeletonData
 
@@ -37,6 +39,15 @@ def pose_steps(
     inactive = [(CLEAR, bone) for bone, is_active in enumerate(active) if not is_active]
     touched = [(CLEAR, bone) for bone in sorted(plan.edited) if not active[bone]]
     return inactive + _without_idle_derives(data, plan.steps) + touched
+
+
+def step_table(steps: Sequence[Step], first: int) -> Records:
+    """Steps for the kernels, with neighbours that pose joined into runs, which are counted from `first`."""
+    rows: list[tuple[int, int, int, int]] = []
+    for place, (action, index) in enumerate(steps, first):
+        joins = action in (POSE, REPOSE) and rows and rows[-1][0] == action
+        rows.append((action, index, rows.pop()[2] if joins else place, place + 1))
+    return np.array(rows, STEP)
 
 
 class _Plan:
@@ -77,7 +88,9 @@ class _Plan:
                 continue
             self._stale[bone] = True
             bones += self._children[bone]
-            if self._data.rules == ch.V3_8 and bone in self.edited:  # 3.8 forgets what earlier constraints did
+            if (
+                self._data.rules == ch.V3_8 and bone in self.edited
+            ):  # 3.8 forgets what earlier constraints did
                 self.steps.append((REVERT, bone))
             self._work += 1
             if self._work > MAX_POSE_STEPS:

@@ -1,5 +1,6 @@
 """Everything about a crowd that changes, as arrays with a row for each member."""
 
+import copy
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,7 +14,7 @@ from tussock.spine.model import Ints, SkeletonData
 from tussock.spine.packing import packed
 from tussock.spine.wardrobe import Wardrobe, Worn
 
-_FIXED = ("outfit", "position", "scale", "time_scale", "wind", "channels", "springs", "world")
+_FIXED = ("outfit", "position", "scale", "time_scale", "wind", "clock", "channels", "springs", "world")
 _GROWING = ("tracks", "entries", "turns")
 
 
@@ -22,9 +23,17 @@ class State:
         self.packed = packed(data)
         slots, deform = len(data.slots), int(data.deform_starts[-1])
         springs = len(self.packed.springs)
-        size = self.packed.setup.nbytes + 28 * len(data.bones) + 52 * slots + 4 * deform + SPRING.itemsize * springs
+        size = (
+            self.packed.setup.nbytes
+            + 28 * len(data.bones)
+            + 52 * slots
+            + 4 * deform
+            + SPRING.itemsize * springs
+        )
         if count * size > MAX_CROWD_BYTES:
-            cause = f"a crowd of {count:,} would take {count * size:,} bytes; the limit is {MAX_CROWD_BYTES:,}"
+            cause = (
+                f"a crowd of {count:,} would take {count * size:,} bytes; the limit is {MAX_CROWD_BYTES:,}"
+            )
             raise TussockError(cause, data.path)
 
         self.cues = Cues(data, count)
@@ -32,6 +41,7 @@ class State:
         self.outfit = np.zeros(count, np.int32)
         self.position, self.scale = np.zeros((count, 2)), np.ones((count, 2))
         self.time_scale, self.wind = np.ones(count), np.zeros((count, 2))
+        self.clock = np.zeros(count)
         self.channels = np.tile(self.packed.setup.ravel(), (count, 1))
         self.springs = np.zeros((count, springs), SPRING)
         self.pins = np.zeros((count, 0), PIN)
@@ -46,11 +56,11 @@ class State:
             colors=np.tile(colors, (count, 1)),
             deform=np.zeros((count, deform), np.float32),
         )
-        self.posed = Look(*map(np.copy, self.look)) if self.packed.sliders_change_slots else self.look
+        self.posed = copy.deepcopy(self.look) if self.packed.sliders_change_slots else self.look
 
     def members(self) -> Members:
         cues = self.cues
-        placing = self.position, self.scale, self.time_scale, self.wind
+        placing = self.position, self.scale, self.time_scale, self.wind, self.clock
         playing = self.channels, cues.tracks, cues.entries, cues.turns
         return Members(self.outfit, *placing, *playing, self.springs, self.pins, self.world)
 
@@ -78,7 +88,9 @@ class State:
         return {name: array.copy() for name, array in arrays.items()} | {
             "worn": np.array([[*skins, *[-1] * (longest - len(skins))] for skins in wardrobe.worn], np.int32),
             "driven": np.array(wardrobe.driven, np.int32),
-            "mixes": np.array([(*pair, seconds) for pair, seconds in cues.mixes.items()], float).reshape(-1, 3),
+            "mixes": np.array([(*pair, seconds) for pair, seconds in cues.mixes.items()], float).reshape(
+                -1, 3
+            ),
             "default_mix": np.array([cues.default_mix]),
             "fingerprint": self._fingerprint(),
         }

@@ -8,7 +8,7 @@ from tussock.errors import TussockError, unknown_name
 from tussock.spine import channels as ch
 from tussock.spine.kernels.tables import STEP, Ints, Outfits
 from tussock.spine.model import SkeletonData, Skin
-from tussock.spine.schedule import Step, pose_steps
+from tussock.spine.schedule import Step, pose_steps, step_table
 
 Worn = tuple[int, ...]  # skins by their place in the file, later ones winning
 
@@ -30,17 +30,20 @@ class Wardrobe:
         return tuple(known.index(name) for name in names if name in known)
 
     def arrange(self, worn: list[Worn], driven: list[int]) -> None:
-        """Make `outfits` for these combinations, numbered in this order, with these bones driven from outside."""
+        """Make `outfits` for these combinations, in this order, with these bones driven from outside."""
         if (worn, driven) == (self.worn, self.driven):
             return
         kept = self._made if driven == self.driven else {}
         self._made = {skins: kept.get(skins) or self._make(skins, driven) for skins in worn}
         self.worn, self.driven = worn, driven
         self.active, shown, steps = zip(*(self._made[skins] for skins in worn), strict=True)
+        firsts = np.cumsum([0, *map(len, steps)]).tolist()
+        tables = [step_table(outfit, first) for outfit, first in zip(steps, firsts, strict=False)]
         self.outfits = Outfits(
             np.array(shown, np.int32),
-            np.cumsum([0, *map(len, steps)]).astype(np.int32),
-            np.array([step for outfit in steps for step in outfit], STEP),
+            np.cumsum([0, *map(len, tables)]).astype(np.int32),
+            np.concatenate(tables, dtype=STEP),
+            np.array([index for outfit in steps for _, index in outfit], np.uint32),
             np.array(driven, np.int32),
         )
 

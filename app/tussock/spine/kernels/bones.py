@@ -9,7 +9,7 @@ import math
 from tussock.motion.kernel import inner_kernel
 from tussock.spine import channels as ch
 from tussock.spine.kernels.angles import direction, unit, wrap
-from tussock.spine.kernels.tables import Record
+from tussock.spine.kernels.tables import Indices, Record, Records
 
 Frame = tuple[float, float, float, float, float]  # a, b, c, d, and degrees to add to the bone's rotation
 
@@ -40,7 +40,7 @@ def inherited(mode: float, rotation: float, parent: Record, skeleton: Record) ->
 
 
 @inner_kernel
-def pose_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
+def _pose_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
     a, b, c, d, rotation = parent.a, parent.b, parent.c, parent.d, local.rotation
     x, y = a * local.x + b * local.y + parent.x, c * local.x + d * local.y + parent.y
     if local.inherit != ch.NORMAL:
@@ -57,7 +57,7 @@ def pose_bone(local: Record, parent: Record, skeleton: Record, world: Record) ->
 
 
 @inner_kernel
-def pose_old_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
+def _pose_old_bone(local: Record, parent: Record, skeleton: Record, world: Record) -> None:
     """Up to 2.1, rotations add and scales multiply down the chain, so shear never arises."""
     world.x = parent.a * local.x + parent.b * local.y + parent.x
     world.y = parent.c * local.x + parent.d * local.y + parent.y
@@ -73,6 +73,17 @@ def pose_old_bone(local: Record, parent: Record, skeleton: Record, world: Record
     sx, sy = skeleton.a * world.flip_x, skeleton.d * world.flip_y
     world.a, world.b = sx * cos * world.scale_x, -sx * sin * world.scale_y
     world.c, world.d = sy * sin * world.scale_x, sy * cos * world.scale_y
+
+
+@inner_kernel
+def pose_bones(run: Indices, bones: Records, local: Records, world: Records, rules: int) -> None:
+    skeleton = world[len(bones)]
+    if rules == ch.V2_1:
+        for index in run:
+            _pose_old_bone(local[index], world[bones[index].parent], skeleton, world[index])
+    else:
+        for index in run:
+            _pose_bone(local[index], world[bones[index].parent], skeleton, world[index])
 
 
 @inner_kernel
@@ -120,7 +131,9 @@ def derive_local(local: Record, parent: Record, skeleton: Record, world: Record,
 
 
 @inner_kernel
-def drive_bone(pin: Record, local: Record, parent: Record, skeleton: Record, world: Record, rules: int) -> bool:
+def drive_bone(
+    pin: Record, local: Record, parent: Record, skeleton: Record, world: Record, rules: int
+) -> bool:
     """Move a bone towards a place and a direction in the world."""
     x, y = to_local(parent, pin.x, pin.y)
     local.x += (x - local.x) * pin.mix

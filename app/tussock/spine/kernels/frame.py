@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tussock.motion.kernel import bare_kernel, inner_kernel
 from tussock.spine import channels as ch
 from tussock.spine.kernels import tables
-from tussock.spine.kernels.bones import derive_local, drive_bone, pose_bone, pose_old_bone
+from tussock.spine.kernels.bones import derive_local, drive_bone, pose_bones
 from tussock.spine.kernels.ik import solve_ik
 from tussock.spine.kernels.path import solve_path
 from tussock.spine.kernels.physics import solve_physics
@@ -34,11 +34,11 @@ def advance_members(
     animate: bool,
     has_own_look: bool,
 ) -> None:
-    """`posed` is `look` itself, unless `has_own_look`: then sliders change slots, and need a copy to change."""
+    """`posed` is `look` itself, unless sliders change slots and so need a copy (`has_own_look`)."""
     for member in chosen:
         shown = outfits.shown[members.outfit[member]]
         if animate:
-            _animate(keys, keyed, members, look, scratch, int(member), shown, dt * members.time_scale[member])
+            _animate(keys, keyed, members, look, scratch, member, shown, dt * members.time_scale[member])
         if has_own_look:
             for slot in range(len(keys.slots)):
                 posed.attachment[member, slot] = look.attachment[member, slot]
@@ -49,7 +49,11 @@ def advance_members(
                 posed.colors[member, index] = look.colors[member, index]
             for index in range(look.deform.shape[1]):
                 posed.deform[member, index] = look.deform[member, index]
-        _pose(rig, keys, outfits, members, posed, scratch, int(member), shown, dt)
+        # Physics takes its time from a running clock, as the editor's does. When frames and physics steps
+        # are equally long, the clock's rounding decides which frame a step falls in.
+        before = members.clock[member]
+        members.clock[member] += dt
+        _pose(rig, keys, outfits, members, posed, scratch, member, shown, members.clock[member] - before)
 
 
 @inner_kernel
@@ -75,9 +79,19 @@ def _animate(
             entry = entries[index]
             animation = keys.animations[entry.animation]
             timelines = keys.timelines[animation.first : animation.end]
-            plan_entry(entries, index, track.current, number == 0, timelines, keyed, scratch.claims, scratch.plans)
-            entry.previous, entry.shown = entry.shown, animation_time(entry.time, animation.duration, entry.loop)
-            entry.applied = True
+            plan_entry(
+                entries, index, track.current, number == 0, timelines, keyed, scratch.claims, scratch.plans
+            )
+            entry.previous, entry.shown = (
+                entry.shown,
+                animation_time(entry.time, animation.duration, entry.loop),
+            )
+            lapped = entry.loop and entry.time - entry.shown_at >= animation.duration > 0
+            entry.applied, entry.wrapped, entry.shown_at = (
+                True,
+                lapped or entry.shown < entry.previous,
+                entry.time,
+            )
             fading |= index < track.current
             apply_animation(
                 keys,
@@ -97,7 +111,7 @@ def _animate(
     if fading:
         for slot in range(len(keys.slots)):
             if scratch.marks[slot] == IN_PLAY:
-                show(look, member, slot, int(keys.slots[slot].entry), shown, keys.attachments)
+                show(look, member, slot, np.int64(keys.slots[slot].entry), shown, keys.attachments)
 
 
 @inner_kernel
@@ -113,7 +127,12 @@ def _pose(
     dt: float,
 ) -> None:
     # Constraints work on a copy, so that their results never feed into the next frame.
-    animated, channels, local, world = members.channels[member], scratch.channels, scratch.local, scratch.world
+    animated, channels, local, world = (
+        members.channels[member],
+        scratch.channels,
+        scratch.local,
+        scratch.world,
+    )
     for index in range(len(channels)):
         channels[index] = animated[index]
     rules, bones, skeleton = rig.rules, rig.bones, world[len(rig.bones)]
@@ -125,10 +144,7 @@ def _pose(
     for step in outfits.steps[outfits.starts[outfit] : outfits.starts[outfit + 1]]:
         action, index = step.action, step.index
         if action == tables.POSE or (action == tables.REPOSE and moved):
-            if rules == ch.V2_1:
-                pose_old_bone(local[index], world[bones[index].parent], skeleton, world[index])
-            else:
-                pose_bone(local[index], world[bones[index].parent], skeleton, world[index])
+            pose_bones(outfits.runs[step.first : step.end], bones, local, world, rules)
         elif action == tables.DERIVE and moved:
             derive_local(local[index], world[bones[index].parent], skeleton, world[index], rules)
         elif action == tables.REVERT:
@@ -147,7 +163,9 @@ def _pose(
             if action == ch.IK:
                 moved = solve_ik(constraint, row, rig.constrained, bones, local, world, rules)
             elif action == ch.TRANSFORM:
-                moved = solve_transform(constraint, row, rig.constrained, rig.mappings, channels, world, rules)
+                moved = solve_transform(
+                    constraint, row, rig.constrained, rig.mappings, channels, world, rules
+                )
             elif action == ch.PHYSICS:
                 spring, breeze = members.springs[member, constraint.spring], members.wind[member]
                 length, scale = bones[target].length, rig.reference_scale
@@ -163,7 +181,9 @@ def _pose(
                     moved = solve_path(constraint, row, path, deform, world[slot.bone], rig, scratch)
             elif row[ch.SLIDER_MIX] != 0:
                 animation = keys.animations[constraint.animation]
-                time = _slider_time(constraint, row[ch.SLIDER_TIME], animation.duration, rig.mappings, channels, world)
+                time = _slider_time(
+                    constraint, row[ch.SLIDER_TIME], animation.duration, rig.mappings, channels, world
+                )
                 for plan in scratch.plans[: animation.end - animation.first]:
                     plan.weight, plan.from_setup, plan.early = row[ch.SLIDER_MIX], False, False
                 apply_animation(

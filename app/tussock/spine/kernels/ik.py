@@ -34,7 +34,17 @@ def solve_ik(
         if _reach(row, constraint.scale_y, a, b, parent, world[upper], target, bones[lower].length, rules):
             return True
         b.rotation = 0.0  # the joint lies on the base, so the pair acts as one bone
-    _aim(row, constraint.scale_y, a, parent, world[upper], skeleton, target, bones[upper].length, upper == lower)
+    _aim(
+        row,
+        constraint.scale_y,
+        a,
+        parent,
+        world[upper],
+        skeleton,
+        target,
+        bones[upper].length,
+        upper == lower,
+    )
     return True
 
 
@@ -88,7 +98,7 @@ def _circle_angles(upper: float, lower: float, distance: float, bend: float) -> 
     cos = (distance * distance - upper * upper - lower * lower) / (2.0 * upper * lower)
     cos = max(cos, -1.0) if cos < 1.0 else 1.0
     sin = bend * math.sqrt(1.0 - cos * cos)
-    return -direction(upper + lower * cos, lower * sin), bend * math.acos(cos) * DEGREES
+    return -direction(upper + lower * cos, lower * sin), direction(cos, sin)
 
 
 @inner_kernel
@@ -101,7 +111,9 @@ def _ellipse_angles(
     constant = f * f * upper * upper + e * e * (distance * distance - f * f)
     discriminant = linear * linear - 4.0 * square * constant
     if discriminant >= 0:
-        along = constant / (0.5 * (math.sqrt(discriminant) - linear))  # the smaller root, with no cancellation
+        along = constant / (
+            0.5 * (math.sqrt(discriminant) - linear)
+        )  # the smaller root, with no cancellation
         if abs(along) <= distance:
             across = bend * math.sqrt(distance * distance - along * along)
             return -direction(along, across), direction((along - upper) / px, across / py)
@@ -131,7 +143,7 @@ def _reach(
     length: float,
     rules: int,
 ) -> bool:
-    """Bend `a` and its child `b`, measuring in the space of `a`'s parent. False if they start at one point."""
+    """Bend `a` and its child `b`, measuring in `a`'s parent's space. False if they start at one point."""
     mix, bend, stretch = row[ch.IK_MIX], row[ch.BEND], row[ch.STRETCH] != 0
     px, py, cx = abs(a.scale_x), abs(a.scale_y), abs(b.scale_x)
     uniform = abs(px - py) <= _TINY
@@ -177,7 +189,14 @@ def _aim_old(local: Record, world: Record, skeleton: Record, target: Record, mix
 
 @inner_kernel
 def _reach_old(
-    row: Doubles, a: Record, b: Record, parent: Record, upper: Record, lower: Record, target: Record, length: float
+    row: Doubles,
+    a: Record,
+    b: Record,
+    parent: Record,
+    upper: Record,
+    lower: Record,
+    target: Record,
+    length: float,
 ) -> None:
     x, y = to_local(parent, target.x, target.y)
     x, y = (x - a.x) * parent.scale_x, (y - a.y) * parent.scale_y

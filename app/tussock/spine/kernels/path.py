@@ -20,13 +20,24 @@ _TINY = 1e-5
 
 @inner_kernel
 def solve_path(
-    constraint: Record, row: Doubles, path: Record, deform: Singles, holder: Record, rig: Rig, scratch: Scratch
+    constraint: Record,
+    row: Doubles,
+    path: Record,
+    deform: Singles,
+    holder: Record,
+    rig: Rig,
+    scratch: Scratch,
 ) -> bool:
     """`deform` is empty if the path has none; `holder` is the slot's bone. Returns whether anything moved."""
     curves = path.vertices // 3 - (0 if path.closed else 1)
     if curves < 1 or (row[ch.PATH_MIX_ROTATE] == 0 and row[ch.PATH_MIX_X] == 0 and row[ch.PATH_MIX_Y] == 0):
         return False
-    world, points, distances, places = scratch.world, scratch.points[: path.vertices], scratch.distances, scratch.places
+    world, points, distances, places = (
+        scratch.world,
+        scratch.points[: path.vertices],
+        scratch.distances,
+        scratch.places,
+    )
 
     first_influence = rig.vertex_starts[path.first_vertex]
     for vertex in range(path.vertices):
@@ -70,7 +81,9 @@ def solve_path(
 
     twist = constraint.offsets[ch.ROTATION] * (1.0 if holder.a * holder.d - holder.b * holder.c > 0 else -1.0)
     for link in range(count):
-        _lay(world[rig.constrained[constraint.first + link]], places, link, row, constraint.rotate_mode, twist)
+        _lay(
+            world[rig.constrained[constraint.first + link]], places, link, row, constraint.rotate_mode, twist
+        )
     return True
 
 
@@ -146,7 +159,7 @@ def _lay(bone: Record, places: Records, link: int, row: Doubles, mode: int, twis
     goal = here.direction
     if mode != ch.TANGENT:
         x, y = ahead.x - here.x, ahead.y - here.y
-        goal = direction(x, y) if here.gap != 0 else ahead.direction
+        goal = direction(x, y) if here.gap != 0 else goal
         if mode == ch.CHAIN_SCALE and here.length >= _TINY:
             factor = 1.0 + (math.sqrt(x * x + y * y) / here.length - 1.0) * mix
             bone.a *= factor

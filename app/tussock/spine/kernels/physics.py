@@ -28,14 +28,15 @@ def solve_physics(
     mix, step = row[ch.PHYSICS_MIX], constraint.step
     if mix == 0:
         return False
-    if not spring.awake:
+    awake = spring.awake
+    if not awake:
         _calm(spring, bone)
     # From 4.3 the pose shown trails the simulation by up to one step, which smooths it between steps.
     smooth = 1.0 if rules >= ch.V4_3 else 0.0
     earlier_trail = smooth * max(0.0, 1.0 - spring.leftover / step)
     spring.leftover += min(dt, _LONGEST_FRAME)
     steps = 0
-    while spring.awake and spring.leftover >= step:
+    while awake and spring.leftover >= step:
         spring.leftover -= step
         steps += 1
     trail = smooth * max(0.0, 1.0 - spring.leftover / step)
@@ -62,7 +63,7 @@ def solve_physics(
 
     swing = (constraint.amount_rotate + constraint.amount_shear) * mix * DEGREES
     swings, squashes = constraint.amount_rotate + constraint.amount_shear > 0, constraint.amount_scale > 0
-    if spring.awake and (swings or squashes):
+    if awake and (swings or squashes):
         rest = direction(bone.a, bone.c)
         x, y = _limited(spring.final_x - bone.x, limit_x), _limited(spring.final_y - bone.y, limit_y)
         reach = length * math.sqrt(bone.a * bone.a + bone.c * bone.c)
@@ -100,9 +101,15 @@ def solve_physics(
             factor = 1.0 + (spring.scale - spring.scale_lag * trail) * mix * constraint.amount_scale
             _squash(bone, factor, constraint.scale_y)
 
-    spring.final_x, spring.final_y, spring.tip_x, spring.tip_y = bone.x, bone.y, length * bone.a, length * bone.c
+    spring.final_x, spring.final_y, spring.tip_x, spring.tip_y = (
+        bone.x,
+        bone.y,
+        length * bone.a,
+        length * bone.c,
+    )
     # A spring too stiff for its step runs away. Starting afresh beats staying broken for ever.
-    spring.awake = abs(spring.x) + abs(spring.y) + abs(spring.angle) + abs(spring.scale) < _RUNAWAY
+    size = abs(spring.x) + abs(spring.y) + abs(spring.angle) + abs(spring.scale)
+    spring.awake = size < _RUNAWAY
     return True
 
 

@@ -7,16 +7,27 @@ from numpy.typing import NDArray
 
 Records = NDArray[Any]
 Record = Any  # one element of Records, whose fields numba lets us reach as attributes
+Whole = int | np.integer[Any]  # callers convert to one type, since each type compiles a function again
 Doubles = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.int32]
+Indices = NDArray[np.uint32]
 
 
 def _record(**kinds: str) -> np.dtype[np.void]:
     """A record type from space-separated field names for each kind. Unsigned indices spare a sign check."""
-    formats = {"floats": "f8", "six": "(6,)f8", "indices": "u4", "three": "(3,)u4", "ints": "i4", "flags": "?"}
+    formats = {
+        "floats": "f8",
+        "six": "(6,)f8",
+        "indices": "u4",
+        "three": "(3,)u4",
+        "ints": "i4",
+        "flags": "?",
+    }
     fields = [(name, formats[kind]) for kind, names in kinds.items() for name in names.split()]
-    return np.dtype(fields, align=True)
+    # Padding is spelt out, because numpy's copies leave junk in the unnamed kind and snapshots would differ.
+    padding = np.dtype(fields, align=True).itemsize - np.dtype(fields).itemsize
+    return np.dtype([*fields, *((f"unused{byte}", "u1") for byte in range(padding))], align=True)
 
 
 # The skeleton. `first` and `end` bound a run of rows in another table.
@@ -40,15 +51,18 @@ CONSTRAINT = _record(
 # Its animations. A curve is a run of straight segments, led by one that holds the setup value.
 ANIMATION = _record(floats="duration", indices="first end")
 TIMELINE = _record(indices="first end", three="properties", flags="can_hold")
-CURVE = _record(floats="setup rate", indices="kind target keys buckets last_bucket rows width", ints="attachment")
+CURVE = _record(
+    floats="setup rate", indices="kind target keys buckets last_bucket rows width", ints="attachment"
+)
 SEGMENT = _record(floats="time value slope", indices="key")  # key 0 is the setup
 
 # One member's state.
 TRACK = _record(ints="count current")  # entries before `current` are fading out, those after it are queued
+# An entry's latest frame took its animation from `previous` to `shown`, when its `time` was `shown_at`.
 ENTRY = _record(
-    floats="time clock fade carry alpha delay weight previous shown",
+    floats="time clock fade carry alpha delay weight previous shown shown_at",
     ints="animation",
-    flags="loop applied",
+    flags="loop applied wrapped",
 )
 SPRING = _record(
     floats="""x y angle scale x_speed y_speed angle_speed scale_speed x_lag y_lag angle_lag scale_lag
@@ -64,7 +78,7 @@ PLAN = _record(floats="weight", flags="from_setup early")  # `early`: it acts be
 PLACE = _record(floats="x y direction gap length")
 
 # A pose is a list of steps. The first five are the kinds of constraint, in the order of `channels`.
-STEP = _record(indices="action index")
+STEP = _record(indices="action index first end")  # steps that pose take a run of bones, and others an index
 POSE, REPOSE, DERIVE, REVERT, CLEAR, DRIVE = range(5, 11)
 
 FADING_IN, FADING_OUT, SLIDING, ADDING = range(4)
@@ -88,7 +102,7 @@ class Keys(NamedTuple):
     timelines: Records
     curves: Records
     segments: Records
-    buckets: NDArray[np.uint32]  # for equal spans of a curve's time, a segment from which to search
+    buckets: Indices  # for equal spans of a curve's time, a segment from which to search
     rows: Singles
     slots: Records
     attachments: Records
@@ -100,6 +114,7 @@ class Outfits(NamedTuple):
     shown: Ints  # (outfits, entries + 1): the attachment for each entry name; the last is for no name
     starts: Ints  # (outfits + 1,): where each one's steps begin
     steps: Records
+    runs: Indices
     driven: Ints  # the bones that are driven from outside
 
 
@@ -121,6 +136,7 @@ class Members(NamedTuple):
     scale: Doubles
     time_scale: Doubles
     wind: Doubles
+    clock: Doubles  # real seconds, for physics
     channels: Doubles
     tracks: Records  # (members, tracks)
     entries: Records  # (members, tracks, entries)

@@ -12,19 +12,21 @@ from tussock.spine.kernels.tables import (
     FADING_IN,
     FADING_OUT,
     Doubles,
+    Indices,
     Ints,
     Keys,
     Look,
     Record,
     Records,
     Singles,
+    Whole,
 )
 
 IN_PLAY, SET = 1, 2  # marks on a slot: it has an attachment timeline; a current entry has set it
 
 
 @inner_kernel
-def _segment_at(curve: Record, time: float, segments: Records, buckets: Ints) -> int:
+def _segment_at(curve: Record, time: float, segments: Records, buckets: Indices) -> int:
     place = time * curve.rate
     bucket = np.uint32(min(place, float(curve.last_bucket)) if place > 0 else 0.0)
     index = buckets[curve.buckets + bucket]
@@ -67,7 +69,7 @@ def apply_animation(
                 continue
             if kind == ch.RESET:
                 passed = keys.segments[_segment_at(curve, previous, keys.segments, keys.buckets)].key
-                if passed != segment.key or (previous > time and (segment.key != 0 or passed < curve.keys)):
+                if passed != segment.key if previous <= time else (passed < curve.keys or segment.key != 0):
                     springs[target].awake = 0
                 continue
             if kind == ch.ATTACHMENT:
@@ -78,12 +80,14 @@ def apply_animation(
                 base = curve.setup if plan.from_setup else look.colors[member, target]
                 look.colors[member, target] = min(max(base + (keyed - base) * plan.weight, 0.0), 1.0)
             elif kind == ch.ATTACHMENT:
-                show(look, member, int(target), int(segment.value), shown, keys.attachments)
+                show(look, member, np.int64(target), np.int64(segment.value), shown, keys.attachments)
             elif kind == ch.DEFORM:
                 if _drives(curve, look.attachment[member, target], keys.attachments):
                     deform = look.deform[member, keys.slots[target].deform :]
                     afresh = plan.from_setup or not look.deformed[member, target]
-                    _deform(curve, segment.key, keyed, plan.weight, afresh, manner == ADDING, keys.rows, deform)
+                    _deform(
+                        curve, segment.key, keyed, plan.weight, afresh, manner == ADDING, keys.rows, deform
+                    )
                     look.deformed[member, target] = segment.key != 0 or not afresh
             elif manner != FADING_OUT or plan.from_setup:
                 # What cannot blend follows the current entry at once; an outgoing one only restores it.
@@ -94,7 +98,9 @@ def apply_animation(
                     _reorder(curve, key, keys.rows, look.order[member], marks[len(keys.slots) :])
                 elif _drives(curve, look.attachment[member, target], keys.attachments):
                     attachment = keys.attachments[look.attachment[member, target]]
-                    look.frame[member, target] = _frame(curve, key, time - segment.time, keys.rows, attachment)
+                    look.frame[member, target] = _frame(
+                        curve, key, time - segment.time, keys.rows, attachment
+                    )
 
 
 @inner_kernel
@@ -120,7 +126,7 @@ def _blend(
 
 
 @inner_kernel
-def show(look: Look, member: int, slot: int, entry: int, shown: Ints, attachments: Records) -> None:
+def show(look: Look, member: int, slot: Whole, entry: Whole, shown: Ints, attachments: Records) -> None:
     """Show an entry of the skin in a slot, or nothing for -1."""
     old, new = look.attachment[member, slot], shown[entry]
     look.entry[member, slot] = entry
@@ -141,7 +147,14 @@ def _drives(curve: Record, attachment: int, attachments: Records) -> bool:
 
 @inner_kernel
 def _deform(
-    curve: Record, key: int, fraction: float, weight: float, afresh: bool, adds: bool, rows: Singles, deform: Singles
+    curve: Record,
+    key: int,
+    fraction: float,
+    weight: float,
+    afresh: bool,
+    adds: bool,
+    rows: Singles,
+    deform: Singles,
 ) -> None:
     start = curve.rows + key * curve.width
     step = curve.width if fraction != 0 else np.uint32(0)  # the last key has no row after it
@@ -153,7 +166,7 @@ def _deform(
 
 
 @inner_kernel
-def _reorder(curve: Record, key: int, rows: Singles, order: Ints, in_folder: Ints) -> None:
+def _reorder(curve: Record, key: Whole, rows: Singles, order: Ints, in_folder: Ints) -> None:
     """Put the key's slots, in its order, in the places that those slots hold now."""
     row = curve.rows + key * curve.width
     for index in range(curve.width):
@@ -167,7 +180,7 @@ def _reorder(curve: Record, key: int, rows: Singles, order: Ints, in_folder: Int
 
 
 @inner_kernel
-def _frame(curve: Record, key: int, elapsed: float, rows: Singles, attachment: Record) -> int:
+def _frame(curve: Record, key: Whole, elapsed: float, rows: Singles, attachment: Record) -> int:
     last = attachment.frames - 1
     if key == 0 or last < 1:
         return int(attachment.setup_frame)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.motion.kernel import inner_kernel
-from tussock.spine.kernels.tables import Record, Records, Singles
+from tussock.spine.kernels.tables import Record, Records, Singles, Whole
 
 
 @inner_kernel
-def progress(entries: Records, index: int) -> float:
+def progress(entries: Records, index: Whole) -> float:
     entry = entries[index]
     return float(min(1.0, entry.clock / entry.fade)) if index > 0 and entry.fade > 0 else 1.0
 
@@ -28,10 +28,14 @@ def animation_time(time: float, duration: float, loop: bool) -> float:
 def tick(track: Record, entries: Records, turns: Singles, dt: float, empty: int) -> None:
     """Move a track's clocks on, start what is due and drop what has faded out."""
     current = entries[track.current]
-    if track.count > track.current + 1 and current.applied and current.time >= entries[track.current + 1].delay:
+    if (
+        track.count > track.current + 1
+        and current.applied
+        and current.time >= entries[track.current + 1].delay
+    ):
         due = entries[track.current + 1]
         due.time = current.time - due.delay + dt
-        due.carry = progress(entries, track.current)
+        due.carry = progress(entries, np.int64(track.current))
         current.time += dt
         for bone in range(turns.shape[1]):
             turns[track.current, bone] = 0.0
@@ -56,7 +60,7 @@ def tick(track: Record, entries: Records, turns: Singles, dt: float, empty: int)
         elif outgoing.weight == 0 or successor.fade == 0 or not running:
             # Until then it may be holding up a pose under another fade, which would jump without it.
             successor.carry = outgoing.carry
-            _remove(track, entries, turns, index)
+            _remove(track, entries, turns, np.int64(index))
             continue
         index += 1
 
@@ -67,7 +71,7 @@ def _faded_in(entry: Record) -> bool:
 
 
 @inner_kernel
-def _remove(track: Record, entries: Records, turns: Singles, index: int) -> None:
+def _remove(track: Record, entries: Records, turns: Singles, index: Whole) -> None:
     track.count -= 1
     track.current -= 1
     for later in range(index, track.count):
@@ -87,7 +91,7 @@ def plan_entry(
     claims: NDArray[np.int64],
     plans: Records,
 ) -> None:
-    """Weigh the `timelines` of one entry. The first to touch a property in a frame starts from the setup pose."""
+    """Weigh an entry's `timelines`. The first to touch a property in a frame starts from the setup pose."""
     entry, visit = entries[index], claims[len(claims) - 1]
     outgoing = index < current
     if outgoing:
@@ -106,7 +110,7 @@ def plan_entry(
         if not outgoing:
             continue
         if first and timeline.can_hold:
-            # While later entries key it too, it stays whole beneath them, so the pose does not dip to the setup.
+            # While later entries key it too it stays whole beneath them, or the pose would dip to the setup.
             for later in range(index + 1, current + 1):
                 animation = entries[later].animation
                 if not (keyed[animation, p] or keyed[animation, q] or keyed[animation, r]):

@@ -9,7 +9,9 @@ from tussock.spine.kernels.tables import Doubles, Ints, Record, Records
 
 
 @inner_kernel
-def measure(constraint: Record, quantity: int, channels: Doubles, world: Records, sx: float, sy: float) -> float:
+def measure(
+    constraint: Record, quantity: int, channels: Doubles, world: Records, sx: float, sy: float
+) -> float:
     """One property of the constraint's source bone, with its offset, and with (sx, sy) divided out."""
     offsets = constraint.offsets
     if constraint.local_source:
@@ -17,7 +19,7 @@ def measure(constraint: Record, quantity: int, channels: Doubles, world: Records
     bone = world[constraint.target]
     a, b, c, d = bone.a / sx, bone.b / sx, bone.c / sy, bone.d / sy
     if quantity == ch.ROTATION:
-        value = direction(a, c) + offsets[ch.ROTATION] * _handedness(bone)
+        value = direction(a, c) + offsets[ch.ROTATION] * (1.0 if a * d > b * c else -1.0)
         value += 360.0 if value < 0 else 0.0
     elif quantity == ch.X:
         value = a * offsets[ch.X] + b * offsets[ch.Y] + bone.x / sx
@@ -33,13 +35,14 @@ def measure(constraint: Record, quantity: int, channels: Doubles, world: Records
 
 
 @inner_kernel
-def _handedness(bone: Record) -> float:
-    return 1.0 if bone.a * bone.d - bone.b * bone.c > 0 else -1.0
-
-
-@inner_kernel
 def solve_transform(
-    constraint: Record, row: Doubles, chain: Ints, mappings: Records, channels: Doubles, world: Records, rules: int
+    constraint: Record,
+    row: Doubles,
+    chain: Ints,
+    mappings: Records,
+    channels: Doubles,
+    world: Records,
+    rules: int,
 ) -> bool:
     """Returns whether anything moved."""
     skeleton = world[len(world) - 1]
@@ -83,7 +86,9 @@ def _local(value: float, goal: float, mix: float, quantity: int, additive: bool,
 
 
 @inner_kernel
-def _world(bone: Record, goal: float, mix: float, quantity: int, additive: bool, sx: float, sy: float) -> None:
+def _world(
+    bone: Record, goal: float, mix: float, quantity: int, additive: bool, sx: float, sy: float
+) -> None:
     if quantity == ch.X:
         bone.x += (goal * sx - (0.0 if additive else bone.x)) * mix
         return
@@ -115,5 +120,5 @@ def _old_shear(constraint: Record, bone: Record, source: Record, mix: float) -> 
         turn = wrap(spread) - 90.0
     else:
         turn = wrap(spread - direction(bone.b, bone.d) + direction(bone.a, bone.c))
-    turn += constraint.offsets[ch.SHEAR_Y] * _handedness(source)
+    turn += constraint.offsets[ch.SHEAR_Y] * (1.0 if source.a * source.d > source.b * source.c else -1.0)
     bone.b, bone.d = turned(bone.b, bone.d, turn * max(mix, 0.0))

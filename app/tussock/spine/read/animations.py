@@ -70,7 +70,9 @@ class _AnimationReader:
         self.data = data = reading.data
         self.duration = 0.0
         self.deform_sizes = [0] * len(data.slots)
-        self.events = {name: _event(node.checked(), Event(name)) for name, node in root.table("events").tables()}
+        self.events = {
+            name: _event(node.checked(), Event(name)) for name, node in root.table("events").tables()
+        }
         self.linked_slots: dict[int, set[int]] = defaultdict(set)
         for attachment in data.attachments:
             self.linked_slots[attachment.follows].add(attachment.slot)
@@ -78,8 +80,8 @@ class _AnimationReader:
     def read(self, name: str, node: Node) -> Animation:
         self.duration = 0.0
         # Slots come first, so that a deform finds the mesh that the same animation has just shown.
-        groups = (self._slots, self._bones, self._ik, self._transforms, self._paths, self._physics)
-        groups += (self._sliders, self._attachments, self._draw_order)  # type: ignore[assignment]
+        constraints = (self._ik, self._transforms, self._paths, self._physics, self._sliders)
+        groups = (self._slots, self._bones, *constraints, self._attachments, self._draw_order)
         timelines = [timeline for group in groups for timeline in group(node) if timeline.curves]
         events = []
         if keys := self._keys(node, "events"):
@@ -134,7 +136,9 @@ class _AnimationReader:
                     continue
                 colors = [_key_colors(key, components) for key in keys.nodes]
                 curves = [
-                    keys.curve(ch.COLOR, index * ch.ROW + part, slot.color[part], [c[part] for c in colors], i)
+                    keys.curve(
+                        ch.COLOR, index * ch.ROW + part, slot.color[part], [c[part] for c in colors], i
+                    )
                     for i, part in enumerate(components)
                     if part < 4 or slot.has_dark
                 ]
@@ -160,7 +164,9 @@ class _AnimationReader:
     def _ik(self, animation: Node) -> Iterator[Timeline]:
         holder = animation.table("ik")
         for name, keys in self._timelines(holder):
-            yield self._settings(keys, self._constraint(holder, "ik", name), 0, list(map(ik_values, keys.nodes)))
+            yield self._settings(
+                keys, self._constraint(holder, "ik", name), 0, list(map(ik_values, keys.nodes))
+            )
 
     def _transforms(self, animation: Node) -> Iterator[Timeline]:
         holder = animation.table("transform")
@@ -177,7 +183,9 @@ class _AnimationReader:
                 if timeline == "mix":
                     rows = [mixes(key, self.data.rules, is_key=True)[:3] for key in keys.nodes]
                 else:
-                    rows = [[value] for value in keys.numbers("value" if self.data.rules > ch.V3_8 else timeline)]
+                    rows = [
+                        [value] for value in keys.numbers("value" if self.data.rules > ch.V3_8 else timeline)
+                    ]
                 yield self._settings(keys, constraint, first, rows)
 
     def _physics(self, animation: Node) -> Iterator[Timeline]:
@@ -192,7 +200,9 @@ class _AnimationReader:
                     yield Timeline(touched, [keys.steps(ch.RESET, index) for index in named or everyone])
                     continue
                 values = keys.numbers("value", float(timeline == "mix" and self.data.rules >= ch.V4_3))
-                driven = named or [index for index in everyone if place in self.data.constraints[index].shared]
+                driven = named or [
+                    index for index in everyone if place in self.data.constraints[index].shared
+                ]
                 yield Timeline(touched, [self._setting(keys, index, place, values) for index in driven])
 
     def _sliders(self, animation: Node) -> Iterator[Timeline]:
@@ -201,7 +211,9 @@ class _AnimationReader:
             constraint = self._constraint(group, "slider", name)
             for timeline, keys in self._timelines(holder):
                 place = holder.look_up(timeline, "slider timeline", _SLIDER_TIMELINES, timeline)
-                yield self._settings(keys, constraint, place, [[value] for value in keys.numbers("value", 1.0)])
+                yield self._settings(
+                    keys, constraint, place, [[value] for value in keys.numbers("value", 1.0)]
+                )
 
     def _attachments(self, animation: Node) -> Iterator[Timeline]:
         group = animation.first_of("attachments", "deform", "ffd")
@@ -239,7 +251,11 @@ class _AnimationReader:
         rows, delay = keys.rows(3), 0.0
         for row, key in zip(rows[1:], keys.nodes, strict=True):
             delay = key.number("delay", delay)
-            row[:] = key.choice("mode", words.SEQUENCE_MODES, "hold"), key.integer("index", 0, 0, 2**24), delay
+            row[:] = (
+                key.choice("mode", words.SEQUENCE_MODES, "hold"),
+                key.integer("index", 0, 0, 2**24),
+                delay,
+            )
         return replace(keys.steps(ch.SEQUENCE, slot), rows=rows)
 
     def _draw_order(self, animation: Node) -> Iterator[Timeline]:

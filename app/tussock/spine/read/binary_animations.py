@@ -22,7 +22,9 @@ _PHYSICS_TIMELINES = ("inertia", "strength", "damping", "", "mass", "wind", "gra
 
 
 class AnimationDecoder:
-    def __init__(self, stream: Stream, constraints: Constraints, skins: list[str], events: list[Object]) -> None:
+    def __init__(
+        self, stream: Stream, constraints: Constraints, skins: list[str], events: list[Object]
+    ) -> None:
         self._stream = stream
         self._constraints = constraints
         self._skins = skins
@@ -103,13 +105,17 @@ class AnimationDecoder:
         if name in ("color", "rgba", "rgb"):
             return name, self._keys(size, lambda: {"color": stream.color(size)})
         dark = 4 if self._old else 3
-        return name, self._keys(size + 3, lambda: {"light": stream.color(size), "dark": stream.color(dark)[-6:]})
+        return name, self._keys(
+            size + 3, lambda: {"light": stream.color(size), "dark": stream.color(dark)[-6:]}
+        )
 
     def _bone(self) -> Keyed:
         stream = self._stream
         name = stream.pick(_OLD_BONE_TIMELINES if self._old else _BONE_TIMELINES, "bone timeline")
         if name == "inherit":
-            return name, self._plain_keys(lambda: {"inherit": stream.pick(words.INHERIT_MODES, "inherit mode")})
+            return name, self._plain_keys(
+                lambda: {"inherit": stream.pick(words.INHERIT_MODES, "inherit mode")}
+            )
         if name in ("translate", "scale", "shear"):
             return name, self._floats("x", "y")
         return name, self._floats("angle" if self._old else "value")
@@ -124,7 +130,11 @@ class AnimationDecoder:
             flags = stream.byte()
             key: Object = {"time": stream.number(), "mix": stream.mix(flags, 1)}
             key["softness"] = stream.number() if flags & 4 else 0.0
-            key |= {"bendPositive": bool(flags & 8), "compress": bool(flags & 16), "stretch": bool(flags & 32)}
+            key |= {
+                "bendPositive": bool(flags & 8),
+                "compress": bool(flags & 16),
+                "stretch": bool(flags & 32),
+            }
             if keys:
                 keys[-1]["curve"] = "stepped" if flags & 64 else stream.numbers(8) if flags & 128 else None
             keys.append(key)

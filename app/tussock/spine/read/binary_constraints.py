@@ -123,7 +123,9 @@ def _physics(stream: Stream) -> Object:
     flags = stream.byte()
     physics |= _bits(flags, skin=1) | stream.flagged(flags >> 1, ("x", "y", "rotate", "scaleX", "shearX"))
     if stream.rules >= V4_3 and (scale := physics["scaleX"]) < 0:  # the sign carries the mode
-        physics["scaleX"], physics["scaleY"] = (-2 - scale, "volume") if scale < -2 else (-1 - scale, "uniform")
+        physics["scaleX"], physics["scaleY"] = (
+            (-2 - scale, "volume") if scale < -2 else (-1 - scale, "uniform")
+        )
     physics["limit"] = stream.number() if flags & 64 else None
     physics |= {"fps": stream.byte(), **stream.fields("inertia", "strength", "damping")}
     inverse_mass = stream.number() if flags & 128 else 1.0

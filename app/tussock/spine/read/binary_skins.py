@@ -17,7 +17,9 @@ def decode_skins(stream: Stream, constraints: Constraints) -> list[Object]:
     for _ in range(stream.count()):
         skin: Object = {"name": stream.name() if stream.rules >= V4_2 else stream.shared_string()}
         stream.skip_extras(4 if stream.rules >= V4_2 else 0)
-        skins.append(skin | {"bones": stream.each(stream.bone), **constraints.lists(), "attachments": _body(stream)})
+        skins.append(
+            skin | {"bones": stream.each(stream.bone), **constraints.lists(), "attachments": _body(stream)}
+        )
     # From 4.2 a linked mesh numbers its skin, which may come later.
     for skin in skins:
         for entries in skin["attachments"].values():
@@ -51,7 +53,11 @@ def _old_attachment(stream: Stream) -> Object:
             made["vertices"] = _points(stream, count, weighted=stream.flag())
             stream.varint()  # hull
         elif kind == "linkedmesh":
-            made |= {"skin": stream.shared_string(), "parent": stream.shared_string(), "timelines": stream.flag()}
+            made |= {
+                "skin": stream.shared_string(),
+                "parent": stream.shared_string(),
+                "timelines": stream.flag(),
+            }
         if stream.rules == V4_1 and stream.flag():
             made["sequence"] = _sequence(stream)
         if kind == "mesh" and stream.extras:
@@ -84,12 +90,19 @@ def _attachment(stream: Stream) -> Object:
         made["color"] = stream.color() if flags & 32 else None
         made["sequence"] = _sequence(stream) if flags & 64 else None
         if kind == "region":
-            return made | {"rotation": stream.number() if flags & 128 else 0.0, **stream.fields(*_REGION_FIELDS)}
+            return made | {
+                "rotation": stream.number() if flags & 128 else 0.0,
+                **stream.fields(*_REGION_FIELDS),
+            }
         if kind == "mesh":
             made |= _mesh(stream, weighted=bool(flags & 128))
         else:
             made["slot"] = stream.slot() if stream.rules >= V4_3 else None
-            made |= {"skin": stream.varint(), "parent": stream.shared_string(), "timelines": bool(flags & 128)}
+            made |= {
+                "skin": stream.varint(),
+                "parent": stream.shared_string(),
+                "timelines": bool(flags & 128),
+            }
         stream.skip_extras(8)
         return made
 

@@ -1,5 +1,7 @@
 """Reading constraints of every kind into one list, in the order that they run."""
 
+from collections.abc import Container
+
 from tussock.spine import channels as ch
 from tussock.spine.limits import MAX_CONSTRAINTS, MAX_PHYSICS_FPS
 from tussock.spine.model import Constraint, Mapping
@@ -7,6 +9,7 @@ from tussock.spine.read import words
 from tussock.spine.read.node import Node
 from tussock.spine.read.reading import Reading
 
+_OLD_MIXES = ("rotateMix", "translateMix", "translateMix", "scaleMix", "scaleMix", "shearMix")
 _PROPERTIES = {name: index for index, name in enumerate(words.PROPERTIES)}
 
 
@@ -28,7 +31,9 @@ def read_constraints(root: Node, reading: Reading) -> None:
         bones = node.references("bones", "bone", reading.bones)
         if len(set(bones)) < len(bones):
             raise node.fail("a bone is listed twice", "bones")
-        constraint = Constraint(name, words.CONSTRAINT_TYPES.index(kind), node.flag("skin"), bones, -1, [], {})
+        constraint = Constraint(
+            name, words.CONSTRAINT_TYPES.index(kind), node.flag("skin"), bones, -1, [], {}
+        )
         if kind == "slider":
             _slider(node, reading, constraint, list(root.table("animations").value))
         else:
@@ -41,17 +46,22 @@ def read_constraints(root: Node, reading: Reading) -> None:
 def ik_values(node: Node) -> list[float]:
     """An IK constraint's row, from its setup or from a key."""
     bend = 1.0 if node.flag("bendPositive", True) else -1.0
-    return [node.number("mix", 1.0), node.number("softness"), bend, node.flag("compress"), node.flag("stretch")]
+    return [
+        node.number("mix", 1.0),
+        node.number("softness"),
+        bend,
+        node.flag("compress"),
+        node.flag("stretch"),
+    ]
 
 
-def mixes(node: Node, rules: int, *, is_key: bool) -> list[float]:
-    """The six mixes of a transform constraint. A path constraint has the first three."""
-    if rules <= ch.V3_8:
-        names = ("rotateMix", "translateMix", "translateMix", "scaleMix", "scaleMix", "shearMix")
-        return [node.number(name, 1.0) for name in names]
-    x, scale_x = node.number("mixX", 1.0), node.number("mixScaleX", 1.0)
-    scale_y = node.number("mixScaleY", 1.0 if is_key and rules >= ch.V4_3 else scale_x)
-    return [node.number("mixRotate", 1.0), x, node.number("mixY", x), scale_x, scale_y, node.number("mixShearY", 1.0)]
+def mixes(node: Node, rules: int, *, is_key: bool = False, driven: Container[int] = range(6)) -> list[float]:
+    """The six mixes of a transform constraint; 0 for properties not `driven`. A path has the first three."""
+    values: list[float] = []
+    for index, name in enumerate(_OLD_MIXES if rules <= ch.V3_8 else words.MIXES):
+        follows_x = index == ch.Y or (index == ch.SCALE_Y and not (is_key and rules >= ch.V4_3))
+        values.append(node.number(name, values[-1] if follows_x else 1.0) if index in driven else 0.0)
+    return values
 
 
 def _ik(node: Node, reading: Reading, constraint: Constraint) -> None:
@@ -81,8 +91,7 @@ def _transform(node: Node, reading: Reading, constraint: Constraint) -> None:
         without_shear = reading.rules == ch.V3_8 and local and not additive
         constraint.mappings = [Mapping(index, index) for index in range(5 if without_shear else 6)]
     driven = {mapping.target for mapping in constraint.mappings}
-    values = mixes(node, reading.rules, is_key=False)
-    constraint.setup = [mix if index in driven else 0.0 for index, mix in enumerate(values)]
+    constraint.setup = mixes(node, reading.rules, driven=driven)
 
 
 def _mappings(properties: Node) -> list[Mapping]:
@@ -105,7 +114,7 @@ def _path(node: Node, reading: Reading, constraint: Constraint) -> None:
     constraint.setup = [
         node.number("position"),
         node.number("spacing"),
-        *mixes(node, reading.rules, is_key=False)[:3],
+        *mixes(node, reading.rules)[:3],
     ]
     constraint.settings = {
         "position_mode": node.choice("positionMode", words.POSITION_MODES, "percent"),
@@ -154,5 +163,7 @@ def _slider(node: Node, reading: Reading, constraint: Constraint, animations: li
     if node.has("bone"):
         constraint.target = node.reference("bone", "bone", reading.bones)
         source = node.reference("property", "property", _PROPERTIES)
-        time = Mapping(source, ch.SLIDER_TIME, node.number("from"), node.number("to"), node.number("scale", 1.0))
+        time = Mapping(
+            source, ch.SLIDER_TIME, node.number("from"), node.number("to"), node.number("scale", 1.0)
+        )
         constraint.mappings = [time]

@@ -98,7 +98,9 @@ class Node:
         if value is None:
             return default
         if type(value) not in (int, float) or not abs(value) <= MAX_NUMBER:
-            raise self._wrong(key, f"a number of at most {MAX_NUMBER:g}" if type(value) is float else "a number")
+            raise self._wrong(
+                key, f"a number of at most {MAX_NUMBER:g}" if type(value) is float else "a number"
+            )
         return float(value)
 
     def integer(self, key: str, default: int, low: int, high: int) -> int:

@@ -62,7 +62,9 @@ def _read_bones(root: Node, reading: Reading) -> None:
             row[ch.INHERIT] += 0 if node.flag("inheritScale", True) else ch.OWN_SCALE
         else:
             row[ch.SHEAR_X], row[ch.SHEAR_Y] = node.number("shearX"), node.number("shearY")
-            row[ch.INHERIT] = node.choice(node.first_of("inherit", "transform"), words.INHERIT_MODES, "normal")
+            row[ch.INHERIT] = node.choice(
+                node.first_of("inherit", "transform"), words.INHERIT_MODES, "normal"
+            )
         bone = Bone(node.text("name"), parent, node.number("length"), tuple(row), node.flag("skin"))
         reading.data.bones.append(bone)
 

@@ -20,6 +20,7 @@ _MAX_DIGITS = 64
 
 def read_skins(root: Node, reading: Reading) -> None:
     data = reading.data
+    bodies: list[tuple[str, Node, Node | None]]
     if isinstance(root.value.get("skins"), dict):
         bodies = [(name, body, None) for name, body in root.table("skins").tables()]
     else:
@@ -58,7 +59,9 @@ def _type(node: Node) -> str:
 
 
 def _is_linked(node: Node) -> bool:
-    return _type(node) == "linkedmesh" or (_type(node) == "mesh" and (node.has("parent") or node.has("source")))
+    return _type(node) == "linkedmesh" or (
+        _type(node) == "mesh" and (node.has("parent") or node.has("source"))
+    )
 
 
 def _attachment(slot: int, entry: str, node: Node, reading: Reading) -> Attachment:
@@ -85,7 +88,9 @@ def _attachment(slot: int, entry: str, node: Node, reading: Reading) -> Attachme
         made.lengths = node.numbers("lengths")
         curves = count // 3 - (not made.closed)
         if count % 3:
-            raise node.fail(f"a path has three vertices for each of its points, not {count} in all", "vertices")
+            raise node.fail(
+                f"a path has three vertices for each of its points, not {count} in all", "vertices"
+            )
         if not made.constant_speed and len(made.lengths) < curves:
             raise node.fail(f"the path has {curves} curves but {len(made.lengths)} lengths", "lengths")
     return made
@@ -165,7 +170,8 @@ def _quad(node: Node, region: Region) -> Floats:
     angle = math.radians(node.number("rotation"))
     cos, sin = math.cos(angle), math.sin(angle)
     axes = np.array([[cos * width, sin * width], [sin * height, -cos * height]])  # the image's y runs down
-    return (region.corners() - 0.5) @ axes + np.array([node.number("x"), node.number("y")])
+    corners: Floats = (region.corners() - 0.5) @ axes + np.array([node.number("x"), node.number("y")])
+    return corners
 
 
 def _plain(name: str, kind: str, slot: int, points: Floats, reading: Reading) -> Attachment:
@@ -182,11 +188,13 @@ def _vertices(name: str, kind: str, slot: int, count: int, node: Node, reading: 
     # Weighted: for each vertex a count, then that many (bone, x, y, weight).
     heads: list[int] = []
     place = 0
-    while place < len(numbers) and numbers[place] >= 1 and numbers[place] % 1 == 0:
+    while place < len(numbers) and numbers[place] >= 0 and numbers[place] % 1 == 0:
         heads.append(place)
         place += 1 + 4 * int(numbers[place])
     if place != len(numbers) or len(heads) != count:
-        raise node.fail(f"these {len(numbers)} numbers are not {count} vertices, plain or weighted", "vertices")
+        raise node.fail(
+            f"these {len(numbers)} numbers are not {count} vertices, plain or weighted", "vertices"
+        )
     influences = np.delete(numbers, heads).reshape(-1, 4)
     bones = influences[:, 0]
     if (wrong := bones[(bones < 0) | (bones >= len(reading.bones)) | (bones % 1 != 0)]).size:

@@ -91,10 +91,6 @@ def _start_tour(bench: "Workbench", _: int) -> None:
     bench.show.touring, bench.show.paused = True, False
 
 
-def _toggle_pause(bench: "Workbench", _: int) -> None:
-    bench.show.paused = not bench.show.paused
-
-
 def _change_speed(bench: "Workbench", way: int) -> None:
     bench.show.speed = SPEEDS[min(max(SPEEDS.index(bench.show.speed) + way, 0), len(SPEEDS) - 1)]
 
@@ -118,7 +114,7 @@ def _next_palette(bench: "Workbench", way: int) -> None:
     present = show.scene.settings.palette.name
     ring = list(dict.fromkeys([None, bench.first_palette, *built_in_palettes().values(), present]))
     chosen = ring[(ring.index(present) + way) % len(ring)]
-    show.document.set("palette.name", chosen)
+    show.document.set_together({"palette.colors": None, "palette.name": chosen})
     bench.hud.say(f"Palette: {chosen.stem if chosen else 'the scene’s own colours'}", topic="palette")
 
 
@@ -131,7 +127,7 @@ def _toggle_keys(bench: "Workbench", way: int) -> None:
     hud.shown, hud.all_keys = (True, not hud.all_keys) if way > 0 else (not hud.shown, False)
 
 
-def _undo(bench: "Workbench", way: int) -> None:
+def undo(bench: "Workbench", way: int) -> None:
     document = bench.show.document
     verb, label = ("undo", document.undo()) if way > 0 else ("redo", document.redo())
     bench.hud.say(f"{verb.capitalize()}: {label}" if label else f"Nothing to {verb}", topic="undo")
@@ -141,7 +137,7 @@ _PLAYING = (("Arrows", "Move"), ("Shift", "Run"), ("Space", "Jump"), ("W A S D",
 _DIGITS = {str(number % 10): number - 1 for number in range(1, 11)}
 
 COMMANDS = (
-    Command("Time", "P", "Pause", {"p": 1, "space": 1}, _toggle_pause),
+    Command("Time", "P", "Pause", {"p": 1, "space": 1}, lambda bench, _: bench.show.toggle_pause()),
     Command("Time", ", .", "A frame back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
     Command("Time", "- =", "Slower, faster", {"minus": -1, "equal": 1}, _change_speed),
     Command("Time", "R", "Restart", {"r": 1}, lambda bench, _: bench.show.restart()),
@@ -155,10 +151,10 @@ COMMANDS = (
     Command(
         "View", "F", "Full screen", {"f": 1, "f11": 1}, lambda bench, _: bench.screen.toggle_fullscreen()
     ),
-    Command("Edit", "I", "Inspector", {"i": 1}, lambda bench, _: bench.toggle_panel("inspector")),
-    Command("Edit", "O", "Rig editor", {"o": 1}, lambda bench, _: bench.toggle_panel("rig")),
-    Command("Edit", "Ctrl Z", "Undo", {"ctrl+z": 1}, _undo, True),
-    Command("Edit", "Ctrl Y", "Redo", {"ctrl+y": -1}, _undo, True),
+    Command("Edit", "I", "Inspector", {"i": 1}, lambda bench, _: bench.toggle_panels(rig=False)),
+    Command("Edit", "O", "Rig editor", {"o": 1}, lambda bench, _: bench.toggle_panels(rig=True)),
+    Command("Edit", "Ctrl Z", "Undo", {"ctrl+z": 1}, undo, True),
+    Command("Edit", "Ctrl Y", "Redo", {"ctrl+y": -1}, undo, True),
     Command("Edit", "Ctrl S", "Save", {"ctrl+s": 1}, lambda bench, _: bench.save()),
     Command("Window", "F12", "Screenshot", {"f12": 1}, lambda bench, _: bench.screenshot()),
     Command("Window", "F9", "Save a replay", {"f9": 1}, lambda bench, _: bench.save_replay()),

@@ -62,14 +62,14 @@ class Controls:
             case Drop() if (
                 event.path.suffix.lower() in _PALETTE_SUFFIXES and ".json" not in event.path.suffixes
             ):
-                bench.show.document.set("palette.name", event.path)
+                bench.show.document.set_together({"palette.colors": None, "palette.name": event.path})
             case Drop():
                 bench.open(event.path)
 
     def update(self, seconds: float) -> None:
         bench = self._bench
         self._move_camera()
-        bench.player.pointer = self._pointer()
+        bench.player.pointer = None if bench.panels and bench.panels.hides_pointer else self._pointer()
         if self._repeating:
             self._until_repeat -= min(seconds, _REPEAT_EVERY)  # a slow frame is not a long press
             if self._until_repeat <= 0:

@@ -11,13 +11,14 @@ from tussock.formats.toml_file import TomlFile
 from tussock.scene.scene import Scene
 from tussock.stage.production import Production
 from tussock.window.merging import merged_text
+from tussock.window.tables import within
 
 MAX_UNDO_STEPS = 1000
 
 
 class Step(NamedTuple):
-    subject: str | Path  # a setting's name, or the file of a draft
-    before: Any  # as written in a scene file, with None for the default; for a draft, the whole text
+    file: Path | None  # of a draft
+    before: Any  # a draft's whole text, or settings by name, with None for the default
     after: Any
     label: str
 
@@ -59,13 +60,17 @@ class Document:
         return [name for name in self.history.touched if self.is_changed(name)]
 
     def is_changed(self, name: str) -> bool:
-        return bool(self.value(name) != self.saved_value(name))
+        value, saved = self.value(name), self.saved_value(name)
+        try:
+            return bool(value != saved and self._resolved(name, value) != self._resolved(name, saved))
+        except TussockError:  # its layer has gone
+            return False
 
     def value(self, name: str) -> Any:
         """A setting as a file would have it, or None if it is left at its default."""
         owner, *keys = name.split(".")
         tables = self.scene.tables
-        return _within(tables[owner], keys) if owner in tables else _within(tables[""], [owner, *keys])
+        return within(tables[owner], keys) if owner in tables else within(tables[""], [owner, *keys])
 
     def saved_value(self, name: str) -> Any:
         return _written(self.scene.file, name)
@@ -76,16 +81,22 @@ class Document:
 
     def set(self, name: str, value: object) -> None:
         """An edit that can be undone. Until `end_gesture`, further ones of the same setting join it."""
-        before = self.value(name)
-        if before is None and any(key.isdecimal() for key in name.split(".")):
-            before = self.scene.setting(name).value  # None would take the item out of its list
-        self.look(name, value)
-        self.history.touched.add(name)
-        self._record(Step(name, before, value, name))
+        self.set_together({name: value})
+
+    def set_together(self, values: Mapping[str, object]) -> None:
+        """Several edits, in order, as one step."""
+        before = {name: self.value(name) for name in reversed(list(values))}
+        try:
+            self._look_at(values)
+        except TussockError:
+            self._look_at(before)
+            raise
+        self.history.touched.update(values)
+        self._record(Step(None, before, dict(values), list(values)[-1]))
 
     def look(self, name: str, value: object) -> None:
         """An edit that is only a way of looking, such as a camera move: not undone, and not missed."""
-        self.production.edit(name, value)
+        self.production.edit(name, self._resolved(name, value))
         self.version += 1
         self._unsettled = True
 
@@ -138,7 +149,7 @@ class Document:
             self._put_draft(path, merged)
             # Undo restores whole texts, and so would take the editor's change away too.
             for steps in (self.history.done, self.history.undone):
-                steps[:] = [step for step in steps if step.subject != path]
+                steps[:] = [step for step in steps if step.file != path]
 
     def adopt(self, other: "Document") -> None:
         """Carry on from an earlier opening of the same scene."""
@@ -152,9 +163,17 @@ class Document:
         self.conflicts.discard(path)
         self._put_draft(path, text)
 
+    def _resolved(self, name: str, value: object) -> object:
+        return self.scene.interpret(name, value, self.scene.file.path.parent)
+
+    def _look_at(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if value != self.value(name):
+                self.look(name, value)
+
     def _record(self, step: Step) -> None:
         done = self.history.done
-        if self._in_gesture and done and (done[-1].subject, done[-1].label) == (step.subject, step.label):
+        if self._in_gesture and done and (done[-1].file, done[-1].label) == (step.file, step.label):
             step = step._replace(before=done.pop().before)
         done.append(step)
         del done[:-MAX_UNDO_STEPS]
@@ -166,10 +185,10 @@ class Document:
         if not source:
             return None
         step = source.pop()  # one that no longer applies is dropped, with its error
-        if isinstance(step.subject, Path):
-            self._take_draft(step.subject, getattr(step, side))
+        if step.file:
+            self._take_draft(step.file, getattr(step, side))
         else:
-            self.look(step.subject, getattr(step, side))
+            self._look_at(getattr(step, side))
         sink.append(step)
         return step.label
 
@@ -197,16 +216,5 @@ def _written(file: TomlFile, name: str) -> Any:
     owner, *keys = name.split(".")
     for table in file.data["layer"]:
         if table.get("name", table["kind"]) == owner:
-            return _within(table, keys)
-    return _within(file.data, [owner, *keys])
-
-
-def _within(holder: Any, keys: list[str]) -> Any:
-    for key in keys:
-        if isinstance(holder, Mapping):
-            holder = holder.get(key)
-        elif isinstance(holder, list | tuple) and key.isdecimal() and int(key) < len(holder):
-            holder = holder[int(key)]
-        else:
-            return None
-    return holder
+            return within(table, keys)
+    return within(file.data, [owner, *keys])

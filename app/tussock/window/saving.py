@@ -160,10 +160,10 @@ def _as_written(value: Any, old: Path, new: Path, moved: Mapping[Path, Path]) ->
     if isinstance(value, list | tuple):
         return [_as_written(item, old, new, moved) for item in value]
     if isinstance(value, Path):
-        return _file_name(moved.get(value, value), new)
+        return file_name(moved.get(value, value), new)
     file = _file_named(value, old)
     if file and moved.get(file, file) != _file_named(value, new):
-        return _file_name(moved.get(file, file), new)
+        return file_name(moved.get(file, file), new)
     return value
 
 
@@ -175,7 +175,8 @@ def _file_named(value: object, folder: Path) -> Path | None:
     return file if file and os.path.isfile(file) else None
 
 
-def _file_name(file: Path, folder: Path) -> str:
+def file_name(file: Path, folder: Path) -> str:
+    """What a file in `folder` should call `file`."""
     if file.parent == ASSETS / "palettes":
         return file.stem
     if file.is_relative_to(ASSETS):

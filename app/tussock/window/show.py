@@ -36,6 +36,7 @@ class Show:
         self._file_errors: list[TussockError] = []
         self._run_error: TussockError | None = None
         self._drawn: object = None
+        self._holds_camera = False
         self._pilot: tuple[Layer[Any], Callable[[], Input] | None] | None = None
 
     @property
@@ -70,6 +71,13 @@ class Show:
     def view(self) -> View:
         return self.production.renderer.view(self.playback)
 
+    def hold_camera(self, held: bool) -> None:
+        """A camera that frames a rig would otherwise move a joint from under the pointer that drags it."""
+        if held != self._holds_camera:
+            framed = self.layers.get(self.scene.settings.camera.frame) if held else None
+            self.production.renderer.held_bounds = framed.bounds() if framed else None
+            self._holds_camera = held
+
     def reload(self) -> None:
         self.document.follow_files()
         self._file_errors = self.production.reload()
@@ -77,6 +85,9 @@ class Show:
     def advance(self, seconds: float) -> None:
         if not self.paused:
             self._play(min(seconds, _LONGEST_STEP) * self.speed)
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
 
     def step(self, ticks: int) -> None:
         """Pause, and go forwards or backwards by whole ticks."""
@@ -130,6 +141,7 @@ class Show:
             self.playback.time,
             self.document.version,
             self.production.revision,
+            self._holds_camera,
             size,
             detail,
         )

@@ -19,6 +19,7 @@ _FONTS = {
     "regular": "Roboto/Roboto-Regular.ttf",
     "bold": "Roboto/Roboto-Bold.ttf",
     "mono": "Inconsolata-Medium.ttf",
+    "icons": "Font_Awesome_6_Free-Solid-900.otf",
 }
 
 

@@ -33,7 +33,7 @@ def _update_table(table: Any, data: Mapping[str, Any]) -> None:
         if key not in table:
             _add(table, key, value)
         elif not _update_inside(table[key], value):
-            table[key] = _inline(value)
+            table[key] = inline(value)
 
 
 def _update_inside(old: Any, new: Any) -> bool:
@@ -56,7 +56,7 @@ def _update_list(items: Any, new: list[Any]) -> None:
         shared = min(end - start, last - first)
         for offset in range(shared):
             if not _update_inside(items[start + offset], new[first + offset]):
-                items[start + offset] = _inline(new[first + offset])
+                items[start + offset] = inline(new[first + offset])
         for index in reversed(range(start + shared, end)):
             if isinstance(items, AoT) and index:
                 _hand_on_tail(items[index], items[index - 1])
@@ -71,10 +71,10 @@ def _identity(item: Any) -> str:
 
 def _insert(items: Any, index: int, value: Any) -> None:
     if not isinstance(items, AoT):
-        items.insert(index, _inline(value))
+        items.insert(index, inline(value))
         return
     table = tomlkit.table()
-    table.update({key: _inline(item) for key, item in value.items()})
+    table.update({key: inline(item) for key, item in value.items()})
     if index:
         _hand_on_tail(items[index - 1], table)
     items.insert(index, table)
@@ -97,24 +97,25 @@ def _take_tail(container: Container) -> list[Any]:
 def _add(table: Any, key: str, value: Any) -> None:
     container = table.value if isinstance(table, Table) else table
     if isinstance(table, tomlkit.TOMLDocument) and isinstance(value, Mapping):
-        table[key] = {name: _inline(item) for name, item in value.items()}
+        table[key] = {name: inline(item) for name, item in value.items()}
         return
     body = container.body if isinstance(container, Container) else []
     lines = [item for name, item in body if name and not isinstance(item, Table | AoT)]
     if lines:
         # tomlkit would put it under any comment that belongs to the next table.
         last = lines[-1].trivia
-        last.trail += f"{last.indent}{tomlkit.key(key).as_string()} = {_inline(value).as_string()}\n"
+        last.trail += f"{last.indent}{tomlkit.key(key).as_string()} = {inline(value).as_string()}\n"
     else:
-        table[key] = _inline(value)
+        table[key] = inline(value)
 
 
-def _inline(value: Any) -> Any:
+def inline(value: Any) -> Any:
+    """A value as it would be typed on one line."""
     if isinstance(value, Mapping):
         pairs = (
-            f"{tomlkit.key(key).as_string()} = {_inline(item).as_string()}" for key, item in value.items()
+            f"{tomlkit.key(key).as_string()} = {inline(item).as_string()}" for key, item in value.items()
         )
         return tomlkit.value("{ " + ", ".join(pairs) + " }" if value else "{}")
     if isinstance(value, list):
-        return tomlkit.value("[" + ", ".join(_inline(item).as_string() for item in value) + "]")
+        return tomlkit.value("[" + ", ".join(inline(item).as_string() for item in value) + "]")
     return tomlkit.item(value)

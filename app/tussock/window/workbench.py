@@ -97,7 +97,8 @@ class Workbench:
             return False
         show.advance(seconds)
         if self.panels:
-            self._stale |= self.panels.update(seconds, force=self._stale or not show.paused)
+            self._stale |= self.panels.update(force=self._stale or not show.paused)
+            show = self.show  # saving may have opened another
         moved = self._draw_scene()
         if not (moved or self._stale):
             return False
@@ -139,20 +140,20 @@ class Workbench:
         for path in list(built_in_scenes().values())[index : index + 1]:
             self.open(path)
 
-    def toggle_panel(self, name: str) -> None:
+    def toggle_panels(self, *, rig: bool) -> None:
         if self.panels is None:
             try:
                 from tussock.window.panels.panels import Panels
             except ImportError as error:
                 raise TussockError(f"the panels need imgui-bundle, which does not load: {error}") from None
             self.panels = Panels(self)
-        self.panels.toggle(name)
+        self.panels.toggle(rig=rig)
 
     def escape(self) -> None:
         if self.hud.all_keys:
             self.hud.all_keys = False
-        elif self.panels and self.panels.open:
-            self.panels.toggle(self.panels.open)
+        elif self.panels and self.panels.is_open:
+            self.panels.is_open = False
         else:
             self.running = False
 
@@ -232,9 +233,7 @@ class Workbench:
                 commands.hints(show),
                 commands.key_groups(show),
             )
-        if self.panels:
-            self.panels.draw_under_hud()
-        editing = bool(self.panels and self.panels.open)
+        editing = bool(self.panels and self.panels.is_open)
         hints = self.panels.hints() if self.panels and editing else self._hints
         self.hud.draw(area, "" if editing else self._status(), hints, self._groups)
         if self.panels:
@@ -251,7 +250,7 @@ class Workbench:
         if show.speed != 1:
             parts.append(f"{show.speed:g}× speed")
         if show.replaying and not show.paused:
-            parts.append("Replay: a click or a move takes over")
+            parts.append("Replaying: click to take over")
         elif show.touring and not show.paused:
             parts.append("Tour: press a key to play")
         return "  ·  ".join(parts)

@@ -1,0 +1,245 @@
+"""A panel of controls generated from a settings model."""
+
+import time
+import tomllib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from imgui_bundle import imgui
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from tussock.errors import TussockError
+from tussock.window import theme
+from tussock.window.panels import style, widgets
+from tussock.window.panels.shapes import Shape, shapes_of
+from tussock.window.panels.widgets import Widgets
+from tussock.window.saving import file_name
+from tussock.window.subjects import Subject
+from tussock.window.tables import Keys
+from tussock.window.toml_update import inline
+
+Later = Callable[[Callable[[], object]], None]
+
+_CONTROL_WIDTH = 178.0
+_SLOW_EDIT = 0.08  # s: a setting that takes longer to apply waits until its slider is let go
+_MOST_ITEMS = 64
+_DEFAULT = object()  # from a control: leave the setting out
+
+
+class Form:
+    """`later` runs an edit once the frame's controls have all been laid out."""
+
+    def __init__(self, later: Later) -> None:
+        self.widgets = Widgets()
+        self.later = later
+        self._slow: set[Keys] = set()
+        self._held: tuple[Subject, Keys, Any] | None = None
+
+    def end_frame(self) -> None:
+        if self._held and not imgui.is_any_mouse_down():
+            held, self._held = self._held, None
+            self.later(lambda: self._apply(*held))
+
+    def put(self, subject: Subject, keys: Keys, value: object) -> None:
+        """Set a value, or with None return it to its default."""
+        if keys in self._slow and imgui.is_any_mouse_down() and isinstance(value, int | float | list):
+            self._held = subject, keys, value
+        else:
+            self.later(lambda: self._apply(subject, keys, value))
+
+    def table(
+        self,
+        subject: Subject,
+        keys: Keys,
+        model: BaseModel,
+        *,
+        only: Sequence[str] | None = None,
+        skip: Collection[str] = (),
+    ) -> None:
+        """Plain values first, then the tables inside. `only` also gives the order."""
+        by_key = {shape.key: shape for shape in shapes_of(type(model))}
+        shapes = [by_key[key] for key in (by_key if only is None else only) if key not in skip]
+        for shape in sorted(shapes, key=lambda shape: shape.control in ("table", "tables")):
+            imgui.push_id(shape.key)
+            place, value = (*keys, shape.key), getattr(model, shape.attribute)
+            if shape.control == "table":
+                self._inner_table(subject, place, value, shape)
+            elif shape.control == "tables":
+                self._inner_tables(subject, place, value, shape)
+            else:
+                self._setting(subject, place, value, shape)
+            imgui.pop_id()
+
+    @contextmanager
+    def section(self, label: str, tip: str = "", *, opened: bool = False) -> Iterator[bool]:
+        imgui.push_id(label)
+        opened = self.widgets.fold(label, tip, opened=opened)
+        with _indented(opened):
+            yield opened
+        imgui.pop_id()
+
+    def row(
+        self,
+        subject: Subject,
+        keys: Keys,
+        label: str,
+        about: str,
+        control: Callable[[float], Any],
+        limits: str = "",
+    ) -> None:
+        """A label and a control, which is given its width and returns any new value."""
+        start, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        width = min(_CONTROL_WIDTH, room * 0.62)
+        imgui.invisible_button("label", (max(1, room - width - 6), imgui.get_frame_height()))
+        name, driven = ".".join(map(str, keys)), subject.is_tweened(keys)
+        widgets.tooltip(
+            about or label, "  ·  ".join(filter(None, [name, limits, "a tween drives it" * driven]))
+        )
+        if imgui.begin_popup_context_item("menu"):
+            if imgui.selectable("Back to the default", False)[0]:
+                self.put(subject, keys, None)
+            if imgui.selectable("Back to what is saved", False)[0]:
+                self.put(subject, keys, subject.saved(keys))
+            imgui.end_popup()
+        ink = theme.STRAW if subject.is_changed(keys) else theme.MOSS if driven else theme.QUIET
+        draw = imgui.get_window_draw_list()
+        draw.push_clip_rect(start, imgui.get_item_rect_max(), True)
+        draw.add_text((start.x, start.y + 4), style.packed(ink), label)
+        draw.pop_clip_rect()
+        imgui.same_line(0, 6)
+        value = control(width)
+        self.widgets.note_place(name)
+        if value is not None:
+            self.put(subject, keys, None if value is _DEFAULT else value)
+
+    def _setting(self, subject: Subject, keys: Keys, value: Any, shape: Shape) -> None:
+        if self._held and self._held[1] == keys:
+            value = self._held[2]
+        scale = shape.scale
+        limits = f"{scale.low:g} to {scale.high:g} " if None not in shape.declared.range else ""
+
+        def control(width: float) -> Any:
+            return self._control(subject, keys, value, shape, width)
+
+        self.row(
+            subject, keys, _label(shape.key), shape.declared.about, control, (limits + scale.unit).strip()
+        )
+
+    def _control(self, subject: Subject, keys: Keys, value: Any, shape: Shape, width: float) -> Any:
+        choices = shape.declared.choices if shape.control == "choice" else subject.choices(keys)
+        match shape.control:
+            case "flag":
+                edited, value = imgui.checkbox("##flag", bool(value))
+                return value if edited else None
+            case "choice" | "text" if choices:
+                picked = widgets.choice(value, [""] * shape.optional + list(choices), width)
+                return _DEFAULT if picked == "" else picked
+            case "text":
+                return self.widgets.text(value or "", width)
+            case "number":
+                return self.widgets.number(value, shape.scale, width, "default")
+            case "vector":
+                return self.widgets.numbers(value or [None] * shape.length, shape.scale, width)
+            case "color" if value is None:
+                return "#ffffff" if imgui.button("default", (width, 0)) else None
+            case "color":
+                return widgets.color(value, width)
+            case "file":
+                shown = file_name(value, subject.folder) if value else ""
+                name = self.widgets.file(shown, subject.folder, width, choices)
+                if name is None or name in choices:
+                    return name
+                return subject.file(name) if name.strip() else _DEFAULT
+        return self._toml(subject, keys, value, width)
+
+    def _toml(self, subject: Subject, keys: Keys, value: Any, width: float) -> Any:
+        """Anything else is typed as it would be in the file."""
+        written = subject.written(keys)
+        plain = to_jsonable_python(value if written is None else written, exclude_none=True)
+        if isinstance(plain, list) and len(plain) > _MOST_ITEMS:
+            imgui.text_disabled(f"{len(plain):,} items")
+            return None
+        typed = self.widgets.text("" if plain in (None, [], {}) else inline(plain).as_string(), width, "none")
+        if typed is None or not typed.strip():
+            return None if typed is None else _DEFAULT
+        for guess in (typed, f"[{typed}]", tomlkit.item(typed).as_string()):
+            try:
+                return tomllib.loads(f"value = {guess}")["value"]
+            except (ValueError, RecursionError):
+                continue
+        return None
+
+    def _inner_table(self, subject: Subject, keys: Keys, value: BaseModel | None, shape: Shape) -> None:
+        assert shape.model
+        if value is None and subject.new_item(keys, shape.model) is None:
+            return
+        room = imgui.get_frame_height() + 8 if shape.optional else 0
+        opened = self.widgets.fold(_label(shape.key), shape.declared.about, room=room)
+        if shape.optional:
+            imgui.same_line(0, 8)
+            if imgui.checkbox("##present", value is not None)[0]:
+                self.put(subject, keys, None if value else subject.new_item(keys, shape.model))
+        with _indented(opened):
+            if opened and value:
+                self.table(subject, keys, value)
+            elif opened:
+                widgets.caption(f"{shape.declared.about}. Tick the box to add it.")
+
+    def _inner_tables(self, subject: Subject, keys: Keys, items: Any, shape: Shape) -> None:
+        assert shape.model
+        is_named, items = isinstance(items, dict), items or ()
+        fresh = None if is_named else subject.new_item(keys, shape.model)
+        if not items and fresh is None:
+            return
+        count = f"  ({len(items)})" if items else ""
+        opened = self.widgets.fold(_label(shape.key) + count, shape.declared.about)
+        with _indented(opened):
+            listed = list(items.items() if is_named else enumerate(items))[:_MOST_ITEMS] if opened else []
+            for key, item in listed:
+                imgui.push_id(str(key))
+                item_opened = self.widgets.fold(_item_label(key, item), room=imgui.get_frame_height() + 8)
+                imgui.same_line(0, 6)
+                if self.widgets.icon(style.CROSS, "Remove", color=theme.FAINT):
+                    self.put(subject, (*keys, key), None)
+                with _indented(item_opened):
+                    if item_opened:
+                        self.table(subject, (*keys, key), item)
+                imgui.pop_id()
+            if opened and fresh is not None and self.widgets.button("Add", name=f"add {shape.key}"):
+                self.put(subject, (*keys, len(items)), fresh)
+
+    def _apply(self, subject: Subject, keys: Keys, value: object) -> None:
+        started = time.perf_counter()
+        try:
+            subject.set(keys, value)
+        except TussockError:
+            self._slow.discard(keys)
+            raise
+        is_slow = time.perf_counter() - started > _SLOW_EDIT and not subject.is_live(keys)
+        (self._slow.add if is_slow else self._slow.discard)(keys)
+
+
+@contextmanager
+def _indented(opened: bool) -> Iterator[None]:
+    if opened:
+        imgui.indent()
+    yield
+    if opened:
+        imgui.unindent()
+        imgui.dummy((0, 2))
+
+
+def _label(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _item_label(key: str | int, item: BaseModel) -> str:
+    """A list's item goes by its number and its first few words."""
+    if isinstance(key, str):
+        return key
+    words = (value.name if isinstance(value, Path) else value for _, value in item)
+    return f"{key + 1}  " + " · ".join([word for word in words if isinstance(word, str) and word][:2])[:30]

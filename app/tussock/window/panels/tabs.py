@@ -1,0 +1,165 @@
+"""The inspector's tabs for layers, the palette and the rest of the scene."""
+
+import functools
+from typing import Any
+
+from imgui_bundle import imgui
+
+from tussock.scene.layer import Layer
+from tussock.scene.palette import built_in_palettes
+from tussock.scene.settings import LayerSettings
+from tussock.scene.uniforms import OwnUniform, own_uniforms
+from tussock.window import theme
+from tussock.window.panels import style, widgets
+from tussock.window.panels.form import Form
+from tussock.window.panels.widgets import Scale
+from tussock.window.show import Show
+from tussock.window.subjects import SceneSubject
+
+_LAYER_ROW = 24.0
+_MOST_LAYER_ROWS = 6.5  # the half shows that there are more
+_SWATCH, _MOST_SWATCHES = 28.0, 512
+_PLANE = ("depth", "parallax", "vertex_shader", "fragment_shader")
+
+
+class LayersTab:
+    def __init__(self) -> None:
+        self.chosen = ""
+        self._uniforms_for: object = None
+        self._uniforms: list[OwnUniform] = []
+
+    def draw(self, form: Form, show: Show) -> None:
+        layers, subject = show.scene.layers, SceneSubject(show.document)
+        if self.chosen not in layers:
+            tunable = (
+                name for name, layer in show.layers.items() if name == "subject" or own_uniforms(layer)
+            )
+            self.chosen = next(tunable, next(iter(layers)))
+        imgui.dummy((0, 2))
+        imgui.begin_child("layers", (0, _LAYER_ROW * min(len(layers), _MOST_LAYER_ROWS)))
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
+        for settings in layers.values():
+            self._layer_row(form, subject, settings)
+        imgui.pop_style_var()
+        imgui.end_child()
+        imgui.dummy((0, 2))
+        imgui.separator()
+
+        with widgets.scrolling(f"settings of {self.chosen}"):
+            self._settings(form, subject, show.layers[self.chosen], layers[self.chosen])
+
+    def _layer_row(self, form: Form, subject: SceneSubject, settings: LayerSettings) -> None:
+        imgui.push_id(settings.name)
+        start, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+        width = imgui.get_content_region_avail().x - 2
+        if imgui.invisible_button("row", (max(1, width - 28), _LAYER_ROW)):
+            self.chosen = settings.name
+        form.widgets.note_place(f"layer {settings.name}")
+        if (is_chosen := self.chosen == settings.name) or imgui.is_item_hovered():
+            ground = style.packed(theme.RAISED if is_chosen else theme.SLATE)
+            draw.add_rect_filled(start, (start.x + width, start.y + _LAYER_ROW - 1), ground, 4)
+        ink = theme.TEXT if settings.visible else theme.FAINT
+        draw.add_text((start.x + 8, start.y + 4), style.packed(ink), settings.name)
+        with style.font(style.SMALL_SIZE):
+            left = start.x + width - 34 - imgui.calc_text_size(settings.kind).x
+            draw.add_text(
+                (left, start.y + 5), style.packed(theme.QUIET if is_chosen else theme.FAINT), settings.kind
+            )
+        imgui.same_line()
+        glyph, ink = (style.SHOWN, theme.QUIET) if settings.visible else (style.HIDDEN, theme.FAINT)
+        if form.widgets.icon(glyph, "Show or hide", color=ink):
+            form.put(subject, (settings.name, "visible"), not settings.visible)
+        imgui.pop_id()
+
+    def _settings(
+        self, form: Form, subject: SceneSubject, layer: Layer[Any], settings: LayerSettings
+    ) -> None:
+        keys = (settings.name,)
+        counts = "  ·  ".join(f"{count:,} {what}" for what, count in layer.counts().items())
+        for line in filter(None, [counts, *layer.notes]):
+            widgets.caption(line)
+        uniforms_for = [(program.build, program.given is None) for program in layer.programs]
+        if uniforms_for != self._uniforms_for:
+            self._uniforms_for, self._uniforms = uniforms_for, own_uniforms(layer)
+        if self._uniforms:
+            widgets.heading("Your uniforms")
+        for uniform in self._uniforms:
+            imgui.push_id(uniform.name)
+            value = settings.uniforms.get(uniform.name, uniform.initial)
+            control = functools.partial(_uniform_control, form, uniform, value)
+            form.row(subject, (*keys, "uniforms", uniform.name), uniform.name, uniform.about, control)
+            imgui.pop_id()
+        widgets.heading("Settings")
+        form.table(subject, keys, settings, skip=LayerSettings.model_fields)
+        with form.section("Plane and shaders") as opened:
+            if opened:
+                form.table(subject, keys, settings, only=_PLANE)
+
+
+def palette_tab(form: Form, show: Show) -> None:
+    subject, settings = SceneSubject(show.document), show.scene.settings.palette
+    imgui.dummy((0, 4))
+    known = {path: name for name, path in built_in_palettes().items()}
+    shown = known.get(settings.name, settings.name.name) if settings.name else ""
+    width = imgui.get_content_region_avail().x
+    picked = widgets.choice(shown, ["", *known.values()], width, "The scene’s own colours")
+    form.widgets.note_place("palettes")
+    if picked is not None:
+        values = {"palette.colors": None, "palette.name": picked or None}
+        form.later(lambda: show.document.set_together(values))
+
+    colors = show.production.renderer.palette.colors()[:_MOST_SWATCHES]
+    across = max(1, int((width + 4) // (_SWATCH + 4)))
+    side = (width + 4) / across - 4
+    imgui.dummy((0, 2))
+    for index, color in enumerate((colors / 255).tolist()):
+        if index % across:
+            imgui.same_line(0, 4)
+        imgui.push_id(index)
+        edited = widgets.color(color[:3], side, alpha=False, labelled=False)
+        form.widgets.note_place(f"palette.colors.{index}")
+        widgets.tooltip(f"Colour {index}", "Click to change it; right-click to put it back")
+        if edited or imgui.is_item_clicked(1):
+            form.put(subject, ("palette", "colors", str(index)), edited)
+        if str(index) in settings.colors:
+            corner = imgui.get_item_rect_min()
+            for radius, ink in ((4, theme.INK), (2.5, theme.STRAW)):
+                imgui.get_window_draw_list().add_circle_filled(
+                    (corner.x + 6, corner.y + 6), radius, style.packed(ink)
+                )
+        imgui.pop_id()
+    if not len(colors):
+        widgets.caption(
+            "Choose a palette, or drop a palette file on the window, to see and edit its colours."
+        )
+    widgets.heading("Settings")
+    form.table(subject, ("palette",), settings, skip=["colors"])
+
+
+def scene_tab(form: Form, show: Show) -> None:
+    subject, settings = SceneSubject(show.document), show.scene.settings
+    imgui.dummy((0, 4))
+    form.table(subject, (), settings, skip=["wind", "palette", "camera"])
+    other = "Orbit:" if settings.camera.kind == "flat" else "Flat:"
+    fields = type(settings.camera).model_fields
+    with form.section("Camera") as opened:
+        if opened:
+            idle = [key for key, field in fields.items() if (field.description or "").startswith(other)]
+            form.table(subject, ("camera",), settings.camera, skip=idle)
+
+
+def _uniform_control(form: Form, uniform: OwnUniform, value: Any, width: float) -> Any:
+    # The scene may still hold a value from when the uniform had another type.
+    initial = uniform.initial if isinstance(uniform.initial, tuple) else (uniform.initial,)
+    given = value if isinstance(value, tuple) else (value,)
+    numbers = [*given, *initial[len(given) :]][: len(initial)]
+    reach = max(abs(uniform.low), abs(uniform.high))
+    scale = Scale(uniform.low, uniform.high, 10 * reach, whole=uniform.type[0] in "iu")
+    if uniform.is_color:
+        return widgets.color(numbers, width, alpha=len(numbers) == 4)
+    if uniform.type == "bool":
+        edited, ticked = imgui.checkbox("##flag", bool(numbers[0]))
+        return int(ticked) if edited else None
+    if len(numbers) > 1:
+        return form.widgets.numbers(numbers, scale, width)
+    return form.widgets.number(numbers[0], scale, width)

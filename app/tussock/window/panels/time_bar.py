@@ -1,0 +1,87 @@
+"""The bar under the scene: transport buttons and a track to scrub."""
+
+import math
+
+from imgui_bundle import imgui
+
+from tussock.window import theme
+from tussock.window.panels import style, widgets
+from tussock.window.panels.form import Form
+from tussock.window.panels.style import packed
+from tussock.window.show import SPEEDS, Show
+
+_SPEED_WIDTH, _CLOCK_WIDTH = 68.0, 62.0
+_LABEL_SPACING = 64.0
+_MARKS = (1, 2, 5, 10, 30, 60, 300, 600, 1800, 3600, 6 * 3600, 24 * 3600)  # s
+
+
+class TimeBar:
+    def __init__(self) -> None:
+        self._end = 10.0
+        self._was_paused = False
+
+    def draw(self, form: Form, show: Show) -> None:
+        for glyph, tip, action in (
+            (style.RESTART, "Restart (R)", show.restart),
+            (style.BACK, "A frame back (,)", lambda: show.step(-1)),
+            (style.PLAY if show.paused else style.PAUSE, "Play or pause (P)", show.toggle_pause),
+            (style.FORWARD, "A frame on (.)", lambda: show.step(1)),
+        ):
+            if form.widgets.icon(glyph, tip, color=theme.STRAW if glyph == style.PLAY else theme.TEXT):
+                form.later(action)
+            imgui.same_line(0, 2)
+        imgui.same_line(0, 14)
+        self._track(
+            form, show, max(20, imgui.get_content_region_avail().x - _SPEED_WIDTH - _CLOCK_WIDTH - 20)
+        )
+        imgui.same_line(0, 14)
+        start = imgui.get_cursor_screen_pos()
+        imgui.dummy((_CLOCK_WIDTH, 1))
+        clock = packed(theme.TEXT), _clock(show.playback.time, 2)
+        imgui.get_window_draw_list().add_text((start.x, start.y + 4), *clock)
+        imgui.same_line(0, 6)
+        speeds = {f"{speed:g}×": speed for speed in SPEEDS}
+        show.speed = speeds.get(widgets.choice(f"{show.speed:g}×", list(speeds), _SPEED_WIDTH), show.speed)
+
+    def _track(self, form: Form, show: Show, width: float) -> None:
+        playback = show.playback
+        start, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+        imgui.invisible_button("track", (width, imgui.get_frame_height()))
+        form.widgets.note_place("time")
+        if imgui.is_item_activated():
+            self._was_paused, show.paused = show.paused, True
+        if imgui.is_item_active():
+            share = min(max((imgui.get_mouse_pos().x - start.x) / width, 0.0), 1.0)
+            time = round(share * self._end * playback.rate) / playback.rate
+            if time != playback.time:
+                form.later(lambda: show.seek(time))
+        else:  # the track must not stretch under the pointer
+            self._end = 10.0 * 2 ** max(0, math.ceil(math.log2(max(show.reached, 1.0) / 9.99)))
+        if imgui.is_item_deactivated():
+            show.paused = self._was_paused
+
+        def x_of(time: float) -> float:
+            return start.x + width * min(time / self._end, 1.0)
+
+        y = start.y + 7
+        for time, ink in (
+            (self._end, theme.SLATE),
+            (show.reached, theme.RAISED),
+            (playback.time, theme.MOSS),
+        ):
+            draw.add_rect_filled((start.x, y - 2), (x_of(time), y + 2), packed(ink), 2)
+        mark = next((mark for mark in _MARKS if mark / self._end * width > _LABEL_SPACING), self._end)
+        with style.font(11):
+            for index in range(int(self._end / mark) + 1):
+                label = _clock(index * mark, 0)
+                left = x_of(index * mark) - imgui.calc_text_size(label).x / 2
+                draw.add_text((round(left), y + 8), packed(theme.FAINT), label)
+        lit = imgui.is_item_hovered() or imgui.is_item_active()
+        draw.add_circle_filled((x_of(playback.time), y), 7 if lit else 5.5, packed(theme.TEXT))
+
+
+def _clock(seconds: float, decimals: int) -> str:
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    if not minutes:
+        return f"{rest:.{decimals}f} s"
+    return f"{minutes:.0f}:{rest:0{decimals + 2 + bool(decimals)}.{decimals}f}"

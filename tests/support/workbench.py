@@ -1,0 +1,94 @@
+"""The whole workbench on a framebuffer in place of a window, worked as a person would work it."""
+
+from contextlib import closing, contextmanager
+
+from tussock.gpu.context import headless_context
+from tussock.gpu.device import Device
+from tussock.gpu.pixels import read_pixels
+from tussock.gpu.resources import Resources
+from tussock.window.events import Button, Key, Move, Text
+from tussock.window.workbench import Workbench
+
+TICK = 1 / 60
+
+
+class OffScreen:
+    hidden = False
+    clipboard = title = ""
+
+    def __init__(self, size, scale):
+        self.context, self.scale = headless_context(), scale
+        self.gpu = Resources(Device(self.context))
+        self.resize(size)
+
+    def resize(self, size):
+        self.gpu.release()
+        self.size, self.target = size, self.gpu.target(size)
+
+    def swap(self):
+        pass
+
+    def set_title(self, title):
+        self.title = title
+
+
+class Person:
+    def __init__(self, bench):
+        self.bench, self.screen = bench, bench.screen
+        self.do()
+
+    @property
+    def show(self):
+        return self.bench.show
+
+    def do(self, *events, frames=1, seconds=0.0):
+        """Returns whether the last frame was drawn."""
+        drew = [self.bench.update(list(events) * (not frame), seconds) for frame in range(frames)]
+        return drew[-1]
+
+    def wait(self, ticks):
+        self.do(frames=ticks, seconds=TICK)
+
+    def press(self, *keys):
+        for key in keys:
+            name, held = key.split("+")[-1], {"shift": "shift+" in key, "ctrl": "ctrl+" in key}
+            self.do(Key(name, True, **held), Key(name, False), frames=3 if self.bench.panels else 1)
+
+    def place(self, control, across=0.5):
+        left, top, right, bottom = self.bench.panels.form.widgets.places[control]
+        return (left + (right - left) * across) * self.screen.scale, (top + bottom) / 2 * self.screen.scale
+
+    def click(self, where, *, button="left", **held):
+        at = self.place(where) if isinstance(where, str) else where
+        self.do(Move(at))
+        self.do(Button(button, True, at, **held), Button(button, False, at), frames=4)
+
+    def drag(self, where, by, *, button="left"):
+        x, y = self.place(where) if isinstance(where, str) else where
+        self.do(Move((x, y)))
+        self.do(Button(button, True, (x, y)), frames=2)
+        for share in (0.5, 1.0):
+            self.do(Move((x + by[0] * share, y + by[1] * share)))
+        self.do(Button(button, False, (x + by[0], y + by[1])), frames=2)
+
+    def enter(self, control, text):
+        self.click(control)
+        self.do(Text(text), frames=2)
+        self.press("enter")
+
+    def sees(self):
+        return read_pixels(self.screen.target)[..., :3]
+
+    def reads(self):
+        return " ".join(notice.text for notice in self.bench.hud.notices)
+
+
+@contextmanager
+def at_the_window(target, size=(320, 180), scale=1.0, quality=1.0, **arguments):
+    with headless_context().current():
+        screen = OffScreen(size, scale)
+        try:
+            with closing(Workbench(screen, target, arguments, quality)) as bench:
+                yield Person(bench)
+        finally:
+            screen.gpu.release()

@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,7 @@ def run_shell_block(text, tussock_command, monkeypatch):
 def needs_own_file(words):
     """Whether a command names a file that the reader is meant to bring."""
     following = {"capture", "settings", "--from", "--palette", "--replay", "--shaders", "--accept"}
-    named = [word for before, word in zip(words, words[1:], strict=False) if before in following]
+    named = [word for before, word in pairwise(words) if before in following]
     return any((Path(word).suffix or word.isupper()) and not Path(word).exists() for word in named)
 
 

@@ -1,7 +1,7 @@
 """What a layer must do, and what it is given to do it with."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -35,6 +35,7 @@ class Surroundings:
     tick_rate: float  # Hz; in a loop, nudged so that the period is a whole number of ticks
     inputs: InputLog  # lets a layer with no state look at the recent past
     world: World = field(default_factory=World)
+    layer_names: Collection[str] = ()  # for refusing a misspelt point
 
 
 @dataclass(frozen=True)

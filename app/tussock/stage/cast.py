@@ -117,7 +117,7 @@ class Cast:
                 raise scene.error(unknown_name("layer", layer, scene.layers), f"camera.{key}")
 
     def _share(self, scene: Scene) -> None:
-        self.around.scene = scene.settings
+        self.around.scene, self.around.layer_names = scene.settings, scene.layers.keys()
         self.around.wind.settings = scene.settings.wind
 
     def _hand_out(self, scene: Scene) -> None:

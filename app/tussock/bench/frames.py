@@ -1,0 +1,129 @@
+"""The cost of a frame: Python's share of it, what bending adds, and reloading a shader."""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+import moderngl
+
+from tussock.bench import plain_fabrik
+from tussock.bench.figures import Figure, in_turn, slowdown
+from tussock.gpu.program import Build
+from tussock.gpu.source import load_source
+from tussock.paths import SHADERS
+from tussock.stage.stage import Stage, production_of
+from tussock.stage.targets import built_in_scenes, open_scene, target_path
+
+SIZE = (1280, 720)
+_MANY_ANIMALS = ("swarm", "crowd")
+_FRAMES_A_ROUND = 20
+_DRIVER_WORK = (
+    (moderngl.VertexArray, "render"),
+    (moderngl.Framebuffer, "clear"),
+    (moderngl.Context, "copy_framebuffer"),
+)
+
+
+def next_frame(stage: Stage, count: int = 1) -> None:
+    """Advance by a sixtieth of a second and draw, as a window would, and wait for the driver to finish."""
+    production = production_of(stage)
+    with production.context.current():
+        for _ in range(count):
+            stage.seek(stage.time + 1 / 60)
+            production.render()
+        production.context.gl.finish()
+
+
+@contextmanager
+def _drawing_nothing() -> Iterator[None]:
+    """Leave out the calls in which the driver draws. Uniforms, uploads and kernels still run."""
+    with ExitStack() as stack:
+        for owner, name in _DRIVER_WORK:
+            stack.enter_context(patch.object(owner, name, lambda *arguments, **keywords: None))
+        yield
+
+
+def python_time() -> Iterator[Figure]:
+    with (
+        Stage("meadow", SIZE, settings={"grass.count": 1_000_000}) as many,
+        Stage("meadow", SIZE, settings={"grass.count": 10_000}) as few,
+        _drawing_nothing(),
+    ):
+        times = in_turn(
+            lambda: next_frame(many, _FRAMES_A_ROUND), lambda: next_frame(few, _FRAMES_A_ROUND), 15
+        )
+    ours, baseline = (total / _FRAMES_A_ROUND for total in times)
+    yield slowdown("Python's time, meadow, 1,000,000 blades against 10,000", ours, baseline, 1.5)
+    for name in built_in_scenes():
+        if name not in _MANY_ANIMALS:
+            yield _against_fabrik(name)
+
+
+def _against_fabrik(name: str) -> Figure:
+    chain = plain_fabrik.straight_chain(2000)
+
+    def passes() -> None:
+        for _ in range(_FRAMES_A_ROUND):
+            plain_fabrik.one_pass(chain, (900.0, 700.0))
+
+    with Stage(name, SIZE) as stage:
+        next_frame(stage)
+        with _drawing_nothing():
+            times = in_turn(lambda: next_frame(stage, _FRAMES_A_ROUND), passes, 15)
+    ours, baseline = (total / _FRAMES_A_ROUND for total in times)
+    return slowdown(f"Python's time, {name}, against a FABRIK pass over 2,000 nodes", ours, baseline, 1)
+
+
+def bending() -> Iterator[Figure]:
+    switches = (found.name for found in open_scene(target_path("meadow")).all_settings())
+    still = {name: False for name in switches if name.endswith(".bending")}
+    with Stage("meadow", SIZE) as bent, Stage("meadow", SIZE, settings=still) as rigid:
+        times = in_turn(lambda: next_frame(bent), lambda: next_frame(rigid), 9)
+    yield slowdown("A meadow frame, against bending compiled out", *times, 1.15)
+
+
+def start_up() -> Iterator[Figure]:
+    ours = [sys.executable, "-c", f"import tussock; tussock.Stage('grass', {SIZE}).frame()"]
+    triangle = [sys.executable, "-P", str(Path(__file__).with_name("triangle.py")), str(SHADERS / "bench")]
+    times = in_turn(lambda: subprocess.run(ours, check=True), lambda: subprocess.run(triangle, check=True), 9)
+    yield slowdown("Start to the first grass frame, against one triangle", *times, 1.5)
+
+
+def reloading() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, Stage("grass", SIZE, shaders=folder) as stage:
+        production = production_of(stage)
+        program = next(
+            layer for layer in production.playback.cast.layers.values() if layer.settings.kind == "grass"
+        ).programs[0]
+        name = str(program.recipe.fragment)
+        original, edited = (SHADERS / name).read_text("utf-8"), Path(folder, name)
+        edited.parent.mkdir()
+        serials = itertools.count(time.time_ns() % 1_000_000)
+
+        def new_text() -> str:
+            """Never the same code twice, or the driver's cache would answer."""
+            return original.rstrip().removesuffix("}") + f"out_color.r += {next(serials)}e-12;\n}}\n"
+
+        def save() -> None:
+            edited.write_text(new_text(), "utf-8")
+            stage.reload()
+            next_frame(stage)
+
+        def compile_directly() -> None:
+            source = load_source(name, [SHADERS], dict(program.recipe.defines))
+            source.lines[-2:] = new_text().splitlines()[-2:]
+            with production.context.current():
+                program.replace(Build(production.context.gl, program.build.vertex, source))
+            next_frame(stage)
+
+        before, rounds = production.programs.compilations, 9
+        times = in_turn(save, compile_directly, rounds)
+        recompiled = (production.programs.compilations - before) / (rounds + 1)
+    yield slowdown("Saving a shader, against compiling it and drawing", *times, 1.5)
+    yield Figure("Programs recompiled by that save", recompiled, "", at_most=1)

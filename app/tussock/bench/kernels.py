@@ -1,0 +1,90 @@
+"""The compiled kernels, on one thread: the rig solver and Spine posing."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tussock import spine
+from tussock.bench import plain_fabrik
+from tussock.bench.figures import Figure, in_turn, slowdown, speedup
+from tussock.motion.rig import Node, Rig
+from tussock.motion.rig_batch import RigBatch
+from tussock.paths import ASSETS
+
+CHAINS, NODES, SWAY, ITERATIONS = 10_000, 32, 30.0, 8
+MEMBERS = 1000
+_PLAIN_SHARE = 20  # plain Python solves one chain in this many, and its time is scaled up
+_FRAMES = 40
+
+
+class Peer(NamedTuple):
+    """An export and an animation, with the official runtime's time for them if it is known."""
+
+    file: Path
+    animation: str
+    microseconds: float | None  # a skeleton a frame
+
+
+def chains(count: int) -> RigBatch:
+    bones = [Node(index - 1, 1.0, sway=SWAY) for index in range(1, NODES - 1)]
+    tip = Node(NODES - 2, 1.0, sway=SWAY, anchor="target")
+    return RigBatch(Rig([Node(anchor="world"), *bones, tip]), count, ITERATIONS, tolerance=0.0)
+
+
+def targets(count: int) -> NDArray[np.float64]:
+    return np.random.default_rng(0).uniform((5, 5), (20, 20), (count, 2))
+
+
+def rig_solver() -> Iterator[Figure]:
+    batch, goals = chains(CHAINS), targets(CHAINS)
+    batch.aim(NODES - 1, goals)
+    rest = batch.body.copy()
+    few = goals[: CHAINS // _PLAIN_SHARE].tolist()
+
+    def compiled() -> None:
+        batch.body[...] = rest
+        batch.tick(1 / 60)
+
+    def plain() -> None:
+        for goal in few:
+            plain_fabrik.solve(plain_fabrik.straight_chain(NODES), goal, SWAY, ITERATIONS)
+
+    ours, theirs = in_turn(compiled, plain, 9)
+    yield speedup(
+        "Rig solver, 10,000 chains of 32 nodes, against plain Python", ours, theirs * _PLAIN_SHARE, 250
+    )
+
+
+def spine_posing(peers: Sequence[Peer]) -> Iterator[Figure]:
+    for peer in peers or [Peer(ASSETS / "skeletons" / "sedge.json", "run", None)]:
+        in_crowd, alone = _posing_times(peer)
+        label = f"{peer.file.stem} {peer.animation}"
+        if peer.microseconds is None:
+            yield Figure(
+                f"Spine crowd of 1,000, {label}", in_crowd * 1e6, "µs each", detail="--spine gives a ratio"
+            )
+            yield Figure(f"One Spine Player, {label}", alone * 1e6, "µs")
+        else:
+            official = peer.microseconds / 1e6
+            yield speedup(
+                f"Spine crowd of 1,000, {label}, against spine-core, which also skins", in_crowd, official, 5
+            )
+            yield slowdown(f"One Spine Player, {label}, against the same", alone, official, 3)
+
+
+def _posing_times(peer: Peer) -> tuple[float, float]:
+    """Seconds a skeleton a frame, in a crowd and alone."""
+    data = spine.load(peer.file)
+    crowd, player = spine.Crowd(data, MEMBERS, threads=1), spine.Player(data)
+    player.set_animation(0, peer.animation, loop=True)
+    offsets = np.arange(MEMBERS) * data.animations[peer.animation].duration / MEMBERS
+    crowd.set_animation(peer.animation, offsets=offsets)
+    together, alone = in_turn(
+        lambda: [crowd.advance(1 / 60) for _ in range(_FRAMES)],
+        lambda: [player.advance(1 / 60) for _ in range(MEMBERS)],
+        7,
+    )
+    return together / _FRAMES / MEMBERS, alone / MEMBERS

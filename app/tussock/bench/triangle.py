@@ -1,0 +1,33 @@
+"""The baseline for starting up: a script that imports the libraries that `grass` needs and draws one triangle.
+
+It is run by its path, with the folder of its shaders as its argument, and imports nothing of Tussock.
+"""
+
+import importlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import moderngl
+
+LIBRARIES = (
+    "numpy",
+    "numpy.random",
+    "PIL.Image",
+    "PIL.PngImagePlugin",
+    "pydantic.main",
+    "pyglm.glm",
+    "tomllib",
+)
+
+if __name__ == "__main__":
+    for library in LIBRARIES:
+        importlib.import_module(library)
+    backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+    gl = moderngl.create_context(require=410, standalone=True, **backend)
+    target = gl.simple_framebuffer((1280, 720))
+    target.use()
+    target.clear()
+    vertex, fragment = (Path(sys.argv[1], f"triangle.{stage}").read_text() for stage in ("vert", "frag"))
+    gl.vertex_array(gl.program(vertex, fragment), []).render(vertices=3)
+    target.read(components=4)

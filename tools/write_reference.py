@@ -49,8 +49,8 @@ tussock capture breeze.toml -o breeze.png --set bank.parallax=0.5
 - A file is named relative to the scene, or else to the built-in `assets/` folder, as `rigs/worm.toml` is.
 - A colour is `"#rgb"` or `"#rrggbb"`, with alpha last if it has any, or a list of numbers in 0..1.
 - A `shaders` folder beside the scene overrides built-in shaders of the same name.
-- `--set` names a setting as below, after its layer's name if it has one; a number picks an item of a list, and
-  `none` unsets a value. `tussock settings TARGET` lists them all.
+- `--set` names a setting as below, after its layer's name if it has one; a number picks an item of a list,
+  and `none` unsets a value. `tussock settings TARGET` lists them all.
 - A setting marked ● is live: it can be [tweened](tweens.md), and editing it does not restart its layer.
 - For completion in an editor that uses Taplo or Tombi, start the file with
   `#:schema PATH/TO/docs/scene.schema.json` ([the schema](scene.schema.json)).
@@ -60,7 +60,7 @@ tussock capture breeze.toml -o breeze.png --set bank.parallax=0.5
 def rows(
     model: type[BaseModel], prefix: str, live: bool, described: dict[type, str], where: str
 ) -> Iterator[str]:
-    """A table's settings, and those of the tables within it unless an earlier section has them."""
+    """A table's settings, and those of its inner tables that no earlier section has."""
     for key, field in model.model_fields.items():
         if (
             issubclass(model, LayerSettings)

@@ -89,8 +89,17 @@ def bending() -> Iterator[Figure]:
 
 
 def start_up() -> Iterator[Figure]:
-    ours = [sys.executable, "-c", f"import tussock; tussock.Stage('grass', {SIZE}).frame()"]
-    triangle = [sys.executable, "-P", str(Path(__file__).with_name("triangle.py")), str(SHADERS / "bench")]
+    script = f"import sys, tussock; tussock.Stage('grass', {SIZE}).frame()"
+    ours = [sys.executable, "-c", script]
+    imported = subprocess.check_output([*ours[:2], f"{script}; print(*sys.modules)"], text=True).split()
+    libraries = [name for name in imported if not name.startswith(("tussock", "__"))]
+    triangle = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("triangle.py")),
+        str(SHADERS / "bench"),
+        *libraries,
+    ]
     times = in_turn(lambda: subprocess.run(ours, check=True), lambda: subprocess.run(triangle, check=True), 9)
     yield slowdown("Start to the first grass frame, against one triangle", *times, 1.5)
 
@@ -98,9 +107,9 @@ def start_up() -> Iterator[Figure]:
 def reloading() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Stage("grass", SIZE, shaders=folder) as stage:
         production = production_of(stage)
-        program = next(
-            layer for layer in production.playback.cast.layers.values() if layer.settings.kind == "grass"
-        ).programs[0]
+        programs = list(production.programs.loaded.values())
+        fragments = [program.recipe.fragment for program in programs]
+        program = next(each for each in programs if fragments.count(each.recipe.fragment) == 1)
         name = str(program.recipe.fragment)
         original, edited = (SHADERS / name).read_text("utf-8"), Path(folder, name)
         edited.parent.mkdir()
@@ -126,4 +135,4 @@ def reloading() -> Iterator[Figure]:
         times = in_turn(save, compile_directly, rounds)
         recompiled = (production.programs.compilations - before) / (rounds + 1)
     yield slowdown("Saving a shader, against compiling it and drawing", *times, 1.5)
-    yield Figure("Programs recompiled by that save", recompiled, "", at_most=1)
+    yield Figure("Programs recompiled by that save, which affects one", recompiled, "", at_most=1)

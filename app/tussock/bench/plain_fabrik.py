@@ -22,7 +22,7 @@ def one_pass(chain: Chain, target: tuple[float, float]) -> None:
 
 
 def solve(chain: Chain, target: tuple[float, float], sway: float, iterations: int) -> None:
-    """The rig solver's algorithm for one chain on a locked base, with `sway` degrees each way at each joint."""
+    """The rig solver's algorithm for one chain on a locked base. `sway` is degrees each way at a joint."""
     cos, sin = math.cos(math.radians(sway)), math.sin(math.radians(sway))
     _outwards(chain, cos, sin)
     for _ in range(iterations):

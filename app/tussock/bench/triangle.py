@@ -1,6 +1,7 @@
-"""The baseline for starting up: a script that imports the libraries that `grass` needs and draws one triangle.
+"""The baseline for starting up: it imports the libraries that `grass` needs, and draws one triangle.
 
-It is run by its path, with the folder of its shaders as its argument, and imports nothing of Tussock.
+It is run by its path, and imports nothing of Tussock. Its arguments are the folder of its shaders, and then
+the modules to import.
 """
 
 import importlib
@@ -10,18 +11,8 @@ from typing import Any
 
 import moderngl
 
-LIBRARIES = (
-    "numpy",
-    "numpy.random",
-    "PIL.Image",
-    "PIL.PngImagePlugin",
-    "pydantic.main",
-    "pyglm.glm",
-    "tomllib",
-)
-
 if __name__ == "__main__":
-    for library in LIBRARIES:
+    for library in sys.argv[2:]:
         importlib.import_module(library)
     backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
     gl = moderngl.create_context(require=410, standalone=True, **backend)

@@ -11,10 +11,12 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
+    ValidationError,
     ValidationInfo,
     WithJsonSchema,
-    field_validator,
+    model_validator,
 )
+from pydantic_core import InitErrorDetails
 
 from tussock.errors import TussockError
 from tussock.formats.files import exists, find_file
@@ -31,12 +33,15 @@ class Settings(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True, defer_build=True
     )
 
-    @field_validator("*", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _refuse_true_for_a_number(cls, value: object, info: ValidationInfo) -> object:
-        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation in (int, float):
-            raise ValueError(f"should be a number, not {str(value).lower()}")
-        return value
+    def _refuse_true_for_a_number(cls, table: object) -> object:
+        for key, value in table.items() if isinstance(table, dict) else ():
+            field = cls.model_fields.get(key) if isinstance(value, bool) else None
+            if field and field.annotation in (int, float):
+                problem = InitErrorDetails(type="float_type", loc=(key,), input=value)
+                raise ValidationError.from_exception_data(cls.__name__, [problem])
+        return table
 
 
 def setting(

@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 
 _UNSET = object()
+_IMMUTABLE = (tuple, float, int, bytes)
 
 
 class Uniforms:
@@ -30,11 +31,12 @@ class Uniforms:
             value = own.get(slot.name)
             if value is None:
                 value = standard.get(slot.name)
+            if value is slot.last:
+                continue
             if isinstance(value, moderngl.Texture):
                 value.use(unit)
                 value, unit = unit, unit + 1
-            if value is not slot.last:
-                slot.write(value)
+            slot.write(value)
 
     def change(self, values: Mapping[str, object]) -> None:
         """Set some numbers and leave the rest as they are."""
@@ -56,7 +58,7 @@ class _Slot:
         self._layout = struct.Struct(f"{self._numbers}{uniform.fmt[-1]}")
 
     def write(self, value: Any) -> None:
-        if isinstance(value, float | int | tuple):
+        if isinstance(value, _IMMUTABLE):
             if type(value) is not type(self.last) or value != self.last:
                 self._uniform.write(self._pack(value))
             self.last = value
@@ -70,7 +72,9 @@ class _Slot:
         else:
             self._uniform.write(self._convert(value))
 
-    def _pack(self, value: float | tuple[Any, ...]) -> bytes:
+    def _pack(self, value: float | tuple[Any, ...] | bytes) -> bytes:
+        if isinstance(value, bytes):
+            return self._fit(value)
         try:
             return self._layout.pack(*value) if isinstance(value, tuple) else self._layout.pack(value)
         except (struct.error, OverflowError):

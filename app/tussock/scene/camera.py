@@ -15,6 +15,7 @@ Point = tuple[float, float]
 
 _DESIGN_ASPECT = 16 / 9
 _GRASS_TIPS = 0.3  # m above rolling ground: what a pointer seems to touch
+_PLANES_KEPT = 256
 _FRAMING_MARGIN = 1.25
 _FLAT_DEPTH = 8.0  # how far a flat camera sees each way, in view widths
 
@@ -60,6 +61,7 @@ class View:
         land: Land | None = None,
     ) -> None:
         self._land = land
+        self._planes: dict[tuple[float, float], dict[str, object]] = {}
         self.size = size
         self.is_flat = settings.kind == "flat"
         self._aspect = size[0] / size[1]
@@ -72,7 +74,7 @@ class View:
 
     def plane_center(self, parallax: float = 1.0) -> Point:
         """The point of a plane that is in the middle of the picture."""
-        x, y = (home + shift * parallax for home, shift in zip(self._home, self._shift, strict=True))
+        x, y = self._home[0] + self._shift[0] * parallax, self._home[1] + self._shift[1] * parallax
         if self._snap:
             half_x, half_y = self.half_size
             x = round((x - half_x) / self._snap) * self._snap + half_x
@@ -86,6 +88,19 @@ class View:
         (x, y), (half_x, half_y) = self.plane_center(parallax), self.half_size
         reach = max(2 * half_x * _FLAT_DEPTH, 100.0)
         return glm.ortho(x - half_x, x + half_x, y - half_y, y + half_y, -reach - depth, reach - depth)
+
+    def plane_uniforms(self, parallax: float, depth: float) -> dict[str, object]:
+        """The standard uniforms that depend on a layer's plane."""
+        if (parallax, depth) not in self._planes:
+            if len(self._planes) > _PLANES_KEPT:  # a tweened depth never repeats
+                self._planes.clear()
+            matrix = self.matrix(parallax, depth)
+            self._planes[parallax, depth] = {
+                "u_view_projection": matrix.to_bytes(),
+                "u_clip_to_world": glm.inverse(matrix).to_bytes(),
+                "u_view": (*self.plane_center(parallax), *self.half_size),
+            }
+        return self._planes[parallax, depth]
 
     def to_world(self, pixel: Point) -> Point | None:
         """What is under a pixel counted from the top left, as `Input.pointer` has it. None is the sky."""

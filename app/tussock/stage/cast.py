@@ -30,6 +30,9 @@ class Cast:
         self._publishers: list[Layer[Any]] = []
         self._scene: Scene | None = None
         self.tweens: SceneTweens
+        self._shown: Scene  # the scene with its tweens at the values and the time below
+        self._tweened: Mapping[str, object] = {}
+        self._tweened_at: float | None = None
 
     def take(self, scene: Scene, stale: Collection[str] = ()) -> set[str]:
         """Follow `scene`, building the layers that cannot carry on. Returns their names.
@@ -59,7 +62,7 @@ class Cast:
             self._check_camera(scene)
         except BaseException:
             self._release(built.values())
-            self._share(old or scene)
+            self._share(self._shown if old else scene)
             raise
         layers = {name: built.get(name) or self.layers[name] for name in scene.layers}
         self._release([layer for layer in self.layers.values() if layer not in layers.values()])
@@ -67,14 +70,18 @@ class Cast:
         self.watches = {name: watches.get(name) or self.watches[name] for name in layers}
         self.simulated = [layer for layer in layers.values() if layer.simulated]
         self._publishers = [layer for layer in layers.values() if type(layer).publish is not Layer.publish]
+        self._shown, self._tweened, self._tweened_at = scene, {}, None
         self._hand_out(scene)
         return set(wanted)
 
     def set_time(self, time: float) -> None:
         """Move the clock, and with it every tweened setting."""
         self.around.clock.time = time
-        if self._scene and self._scene.settings.tween:
-            self._hand_out(self._scene.with_unchecked(self.tweens.values()))
+        if self._shown.settings.tween and time != self._tweened_at:
+            before, self._tweened, self._tweened_at = self._tweened, self.tweens.values(), time
+            changes = {name: value for name, value in self._tweened.items() if value != before.get(name)}
+            self._shown = self._shown.with_unchecked(changes)
+            self._hand_out(self._shown)
 
     def publish(self) -> None:
         world = World()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import moderngl
-from pyglm import glm
 
 from tussock.errors import TussockError
 from tussock.gpu.program import Program
@@ -61,6 +60,8 @@ class Renderer:
         self._triangle = self._gpu.geometry(vertices=3)
         self._resizers: dict[str, Program] = {}
         self._plan: _Plan | None = None
+        self._aim: object = None
+        self._last_view: View
         self._standard: dict[str, object] = {}
 
     def view(self, playback: Playback) -> View:
@@ -133,7 +134,10 @@ class Renderer:
         pixel = None
         if scene.render.width and camera.kind == "flat" and bounds is None:
             pixel = camera.width / camera.zoom / min(scene.render.width, self.size[0]) * picture_pixels
-        return View(camera, size, bounds, look_at, pixel, scene.land)
+        aim = (camera, size, None if bounds is None else bounds.tolist(), look_at, pixel, scene.land)
+        if aim != self._aim:  # a camera that stands still keeps its matrices
+            self._aim, self._last_view = aim, View(camera, size, bounds, look_at, pixel, scene.land)
+        return self._last_view
 
     def _begin(self, playback: Playback) -> tuple[_Plan, Frame]:
         playback.cast.set_time(playback.time)
@@ -163,15 +167,9 @@ class Renderer:
         return plan, Frame(view, playback.tick, playback.alpha, scene.render.debug, self.quality)
 
     def _enter(self, layer: Layer[Any], frame: Frame) -> None:
-        settings, view = layer.settings, frame.view
-        matrix = view.matrix(settings.parallax, settings.depth)
-        self._device.uniforms = {
-            **self._standard,
-            "u_view_projection": matrix,
-            "u_clip_to_world": glm.inverse(matrix),
-            "u_view": (*view.plane_center(settings.parallax), *view.half_size),
-            **settings.uniforms,
-        }
+        settings = layer.settings
+        plane = frame.view.plane_uniforms(settings.parallax, settings.depth)
+        self._device.uniforms = {**self._standard, **plane, **settings.uniforms}
 
     def _allocate(self, plan: _Plan) -> None:
         """One target for each step that the plan needs, so that a plain scene pays for no copy."""

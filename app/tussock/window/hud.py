@@ -44,13 +44,13 @@ class Hud:
         self.notices: list[Notice] = []
         self._canvas = canvas
         self._cards: dict[str, _Card] = {}
-        self._title: tuple[str, str] | None = None
+        self.title: tuple[str, str] | None = None
         self._title_until = 0.0
         self._faults: tuple[Fault, ...] = ()
         self._errors: Sequence[TussockError] = ()
 
     def announce(self, name: str, about: str) -> None:
-        self._title, self._title_until = (name, about), time.monotonic() + _TITLE_SECONDS
+        self.title, self._title_until = (name, about), time.monotonic() + _TITLE_SECONDS
 
     def say(self, text: str, *, topic: str = "", bad: bool = False) -> None:
         """Show a notice for a while. It replaces the last one on the same topic."""
@@ -65,10 +65,10 @@ class Hud:
 
     def expire(self) -> bool:
         """Drop what has been up long enough. Returns whether there was any."""
-        now, before = time.monotonic(), (self._title, len(self.notices))
+        now, before = time.monotonic(), (self.title, len(self.notices))
         self.notices = [notice for notice in self.notices if notice.until > now]
-        self._title = self._title if self._title_until > now else None
-        return before != (self._title, len(self.notices))
+        self.title = self.title if self._title_until > now else None
+        return before != (self.title, len(self.notices))
 
     def draw(self, area: Box, status: str, hints: Sequence[KeyHint], groups: Sequence[KeyGroup]) -> None:
         scale = self._canvas.screen.scale
@@ -81,8 +81,8 @@ class Hud:
         if self._faults:
             more = len(self._errors) - len(self._faults)
             show(self._card("faults", Painter.faults, self._faults, more, room), left, top)
-        elif self._title and self.shown:
-            show(self._card("title", Painter.title, *self._title, room), left, top)
+        elif self.title and self.shown:
+            show(self._card("title", Painter.title, *self.title, room), left, top)
         if status and self.shown and not self._faults:
             card = self._card("status", Painter.notice, status, theme.STRAW, room)
             show(card, right - card.width, top)

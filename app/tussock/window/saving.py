@@ -4,6 +4,7 @@ import itertools
 import os
 import sys
 import time
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,7 +48,7 @@ def save(document: Document, chosen: Path | None = None) -> Saved:
             caution = f"{file.name} was changed in the same place meanwhile, so it was left alone"
             moved[file] = unused(file.with_suffix(".mine.toml"))
         written.append(moved.get(file, file))
-        _write_like(file, written[-1], _draft_text(text, file, written[-1]))
+        _write_like(file, written[-1], relocated_text(text, file, written[-1]))
         if file not in moved:
             document.mark_saved(file, text)
     # Someone who opened a rig and changed only the rig wants no scene file.
@@ -74,7 +75,7 @@ def keep_unsaved(document: Document) -> Path:
             for file, text in document.drafts.items():
                 name = f"{file.stem}.unsaved-rig.toml"
                 moved[file] = unused((path if is_built_in(file) or failures else file).with_name(name))
-                write_file(moved[file], _draft_text(text, file, moved[file]))
+                write_file(moved[file], relocated_text(text, file, moved[file]))
             write_file(path, scene_text(scene, path.parent, moved))
             return path
         except TussockError as error:
@@ -134,9 +135,8 @@ def _write_like(model: Path, path: Path, text: str) -> None:
     write_file(path, text.replace("\n", "\r\n") if windows else text)
 
 
-def _draft_text(text: str, old: Path, new: Path) -> str:
-    import tomllib
-
+def relocated_text(text: str, old: Path, new: Path) -> str:
+    """A TOML file's text, naming the same files from its new place."""
     from tussock.window.toml_update import updated_text
 
     if old.parent == new.parent:
@@ -181,10 +181,10 @@ def file_name(file: Path, folder: Path) -> str:
         return file.stem
     if file.is_relative_to(ASSETS):
         return file.relative_to(ASSETS).as_posix()
-    try:
-        return Path(os.path.relpath(os.path.realpath(file), os.path.realpath(folder))).as_posix()
-    except ValueError:  # on another drive
+    real, home = Path(os.path.realpath(file)), Path(os.path.realpath(folder))
+    if real.parts[:2] != home.parts[:2]:  # on another drive, or so far apart that they will not move together
         return file.as_posix()
+    return Path(os.path.relpath(real, home)).as_posix()
 
 
 def _state_folder() -> Path:

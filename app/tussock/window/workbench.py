@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,8 +40,7 @@ class Workbench:
     ) -> None:
         self.screen = screen
         self.running = True
-        self.frames = 0
-        self.frame_seconds = 0.0  # what a frame costs, smoothed
+        self.frame_times: deque[float] = deque(maxlen=15)  # s that the latest frames cost
         self.governor = Governor(quality or (None if screen.context.is_software else 1.0))
         self.canvas = Canvas(screen)
         self.hud = Hud(self.canvas)
@@ -106,7 +106,7 @@ class Workbench:
         if moved and not show.paused:
             spent = time.perf_counter() - started
             self.governor.record(spent)
-            self.frame_seconds += (spent - self.frame_seconds) * 0.1
+            self.frame_times.append(spent)
         return True
 
     @contextmanager
@@ -148,6 +148,7 @@ class Workbench:
                 raise TussockError(f"the panels need imgui-bundle, which does not load: {error}") from None
             self.panels = Panels(self)
         self.panels.toggle(rig=rig)
+        self.hud.title = None
 
     def escape(self) -> None:
         if self.hud.all_keys:
@@ -198,12 +199,14 @@ class Workbench:
         settings = show.scene.settings
         self.first_palette = settings.palette.name
         self.governor.restart(flat=settings.camera.kind == "flat")
+        self.frame_times.clear()
         self.player.let_go()
         if show.playable:
             self.player.pads.look()
         is_scene = show.path == show.scene.file.path
         self.name = show.path.stem if show.path in built_in_scenes().values() else show.path.name
-        self.hud.announce(self.name, settings.about if is_scene else "")
+        if not (self.panels and self.panels.is_open):
+            self.hud.announce(self.name, settings.about if is_scene else "")
 
     def _note_errors(self) -> None:
         errors = self.show.errors
@@ -242,7 +245,6 @@ class Workbench:
         marks = "*" * show.document.is_dirty + " (paused)" * show.paused + " (error)" * bool(self._errors)
         self.screen.set_title(f"{self.name}{marks} - Tussock")
         self._stale = False
-        self.frames += 1
 
     def _status(self) -> str:
         show = self.show

@@ -1,6 +1,7 @@
 """The inspector, docked at the right, and the time bar under the scene."""
 
 import os
+import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -211,9 +212,9 @@ class Panels:
         bench = self._bench
         detail, calls = bench.detail, bench.show.production.device.draw_calls
         figures = [
-            (f"{bench.frame_seconds * 1000:.1f} ms", "a frame"),
+            (f"{statistics.median(bench.frame_times or [0]) * 1000:.1f} ms", "a frame"),
             (f"{calls:,}", "draw calls"),
-            (f"{bench.show.production.device.bytes_uploaded / 1000:,.1f} kB", "uploaded"),
+            (f"{bench.show.production.device.bytes_uploaded / 1000:,.0f} kB", "uploaded"),
             (f"{detail.quality:.0%}", "detail"),
             (f"{detail.resolution:.0%}", "resolution"),
         ]

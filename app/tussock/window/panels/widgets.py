@@ -149,12 +149,15 @@ class Widgets:
             draw.add_rect_filled(start, end, packed(theme.faded(theme.MOSS, 0.55 if lit else 0.36)), 4)
             draw.pop_clip_rect()
         text = blank if value is None else number_text(value, 7 if width > 80 else 4)
+        unit = scale.unit
+        if unit == "°" and value is not None:
+            text, unit = text + unit, ""
         color = theme.FAINT if value is None else theme.TEXT
         draw.add_text((start.x + (8 if width > 60 else 5), start.y + 4), packed(color), text)
         with style.font(style.SMALL_SIZE):
-            unit_width = imgui.calc_text_size(scale.unit).x
+            unit_width = imgui.calc_text_size(unit).x
             if unit_width + 8 * len(text) + 18 < width:
-                draw.add_text((end[0] - unit_width - 8, start.y + 5), packed(theme.QUIET), scale.unit)
+                draw.add_text((end[0] - unit_width - 8, start.y + 5), packed(theme.QUIET), unit)
         return None if result == value else result
 
     def numbers(self, values: Sequence[float | None], scale: Scale, width: float) -> list[Any] | None:

@@ -1,0 +1,30 @@
+"""`tussock new`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tussock.cli import options
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make.")],
+    target: Annotated[
+        str | None, typer.Option("--from", metavar="TARGET", help=f"Start from this. {options.TARGET_HELP}")
+    ] = None,
+    size: options.Size = None,
+    seed: options.Seed = None,
+    sets: options.Sets = None,
+    palette: options.Palette = None,
+    shaders: options.Shaders = None,
+) -> None:
+    """Write a scene, its shaders and a suite, to edit."""
+    from tussock.window.starter import write_starter
+
+    written = write_starter(folder, target, options.stage_arguments(size, seed, sets, palette, shaders))
+    print(
+        f"Wrote {len(written)} files and the suite's references in {folder}; README.md there says what to try."
+    )
+    print(f"Open it with: tussock {shlex.quote(str(folder / 'scene.toml'))}")

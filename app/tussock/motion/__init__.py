@@ -5,19 +5,41 @@ from typing import TYPE_CHECKING
 from tussock.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from tussock.motion.bezier import BezierPath
     from tussock.motion.easings import EASINGS, easing
     from tussock.motion.lsystem import LSystem, Turtle
+    from tussock.motion.rig import Node, Rig, Step
+    from tussock.motion.rig_batch import RigBatch
     from tussock.motion.timeline import Timeline, TweenManager
     from tussock.motion.tween import Accessor, Tween
 
-__all__ = ["EASINGS", "Accessor", "LSystem", "Timeline", "Turtle", "Tween", "TweenManager", "easing"]
+__all__ = [
+    "EASINGS",
+    "Accessor",
+    "BezierPath",
+    "LSystem",
+    "Node",
+    "Rig",
+    "RigBatch",
+    "Step",
+    "Timeline",
+    "Turtle",
+    "Tween",
+    "TweenManager",
+    "easing",
+]
 
 __getattr__ = lazy_exports(
     __name__,
     {
         "Accessor": "tussock.motion.tween",
+        "BezierPath": "tussock.motion.bezier",
         "EASINGS": "tussock.motion.easings",
         "LSystem": "tussock.motion.lsystem",
+        "Node": "tussock.motion.rig",
+        "Rig": "tussock.motion.rig",
+        "RigBatch": "tussock.motion.rig_batch",
+        "Step": "tussock.motion.rig",
         "Timeline": "tussock.motion.timeline",
         "Turtle": "tussock.motion.lsystem",
         "Tween": "tussock.motion.tween",

@@ -29,6 +29,7 @@ def test_list_and_version(tussock_command):
     assert tussock_command("--version")[:2] == (0, f"tussock {tussock.__version__}\n")
 
 
+@pytest.mark.gl
 def test_settings_shows_values_and_ranges(tussock_command, marker_scene):
     code, output, _ = tussock_command("settings", marker_scene, "--set", "wind.strength=2.5")
     assert code == 0

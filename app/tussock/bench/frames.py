@@ -91,7 +91,8 @@ def bending() -> Iterator[Figure]:
 def start_up() -> Iterator[Figure]:
     script = f"import sys, tussock; tussock.Stage('grass', {SIZE}).frame()"
     ours = [sys.executable, "-c", script]
-    imported = subprocess.check_output([*ours[:2], f"{script}; print(*sys.modules)"], text=True).split()
+    listing = "*(name for name, module in sys.modules.items() if getattr(module, '__spec__', None))"
+    imported = subprocess.check_output([*ours[:2], f"{script}; print({listing})"], text=True).split()
     libraries = [name for name in imported if not name.startswith(("tussock", "__"))]
     triangle = [
         sys.executable,

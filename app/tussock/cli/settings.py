@@ -14,13 +14,21 @@ def command(
     shaders: options.Shaders = None,
 ) -> None:
     """List every NAME for --set, with its value and range."""
+    from tussock.scene.uniforms import own_uniforms
     from tussock.scene.wording import range_text, value_text
-    from tussock.stage.targets import open_scene, target_path
+    from tussock.stage.stage import Stage, production_of
 
-    asked = options.stage_arguments(size, seed, sets, palette, shaders)["settings"]
-    asked |= {name: value for name, value in (("seed", seed), ("palette.name", palette)) if value is not None}
-    scene = open_scene(target_path(target))
-    scene = scene.with_values({name: scene.interpret(name, value) for name, value in asked.items()})
-    rows = [(f"{s.name} = {value_text(s)}", range_text(s), s.about) for s in scene.all_settings()]
+    with Stage(target, **options.stage_arguments(size, seed, sets, palette, shaders)) as stage:
+        playback = production_of(stage).playback
+        listed = {found.name: found for found in playback.scene.all_settings()}
+        rows = [
+            (f"{name} = {value_text(found)}", range_text(found), found.about)
+            for name, found in listed.items()
+        ]
+        for layer in playback.cast.layers.values():
+            for own in own_uniforms(layer):
+                if (name := f"{layer.name}.uniforms.{own.name}") not in listed:
+                    value = list(own.initial) if isinstance(own.initial, tuple) else own.initial
+                    rows.append((f"{name} = {value}", f"{own.low:g}..{own.high:g}", own.about))
     left, middle = (min(_WIDEST_COLUMN, max(len(row[column]) for row in rows)) for column in (0, 1))
     print("\n".join(f"{value:<{left}}  {allowed:<{middle // 2}}  {about}" for value, allowed, about in rows))

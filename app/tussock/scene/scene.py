@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,9 @@ class Scene:
             if Path(text).suffix or os.path.isfile(folder / text):
                 return resolve_file(text, folder)
             return text or None
+        if isinstance(value, str) and type(self.setting(name).value) is float:
+            with suppress(ValueError):
+                return float(value)
         return next((choice for choice in self.setting(name).choices if str(choice) == str(value)), value)
 
     def with_values(self, values: Mapping[str, object]) -> "Scene":

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import Watch
 from tussock.layers import layer_class
 from tussock.paths import is_built_in
-from tussock.scene.fields import differ_only_live
+from tussock.scene.fields import Setting, differ_only_live
 from tussock.scene.layer import Layer, Surroundings
 from tussock.scene.scene import Scene
 from tussock.scene.tweens import SceneTweens
+from tussock.scene.uniforms import own_uniforms, unknown_uniforms
 from tussock.scene.world import World
 from tussock.stage.targets import SUBJECT
 
@@ -33,6 +35,7 @@ class Cast:
         self._shown: Scene  # the scene with its tweens at the values and the time below
         self._tweened: Mapping[str, object] = {}
         self._tweened_at: float | None = None
+        self._said: dict[str, int] = {}
 
     def take(self, scene: Scene, stale: Collection[str] = ()) -> set[str]:
         """Follow `scene`, building the layers that cannot carry on. Returns their names.
@@ -47,7 +50,6 @@ class Cast:
             for name, settings in scene.layers.items()
             if name in stale or not (old and differ_only_live(old.layers.get(name), settings))
         ]
-        tweens = self._tweens_of(scene)
         self._share(scene)
         built: dict[str, Layer[Any]] = {}
         watches = {name: Watch(self._drafts) for name in wanted}
@@ -60,11 +62,12 @@ class Cast:
                     with _blaming(scene, name):
                         self.layers[name].check(settings)
             self._check_camera(scene)
+            layers = {name: built.get(name) or self.layers[name] for name in scene.layers}
+            tweens = self._tweens_of(scene, layers)
         except BaseException:
             self._release(built.values())
             self._share(self._shown if old else scene)
             raise
-        layers = {name: built.get(name) or self.layers[name] for name in scene.layers}
         self._release([layer for layer in self.layers.values() if layer not in layers.values()])
         self.layers, self._scene, self.tweens = layers, scene, tweens
         self.watches = {name: watches.get(name) or self.watches[name] for name in layers}
@@ -72,6 +75,7 @@ class Cast:
         self._publishers = [layer for layer in layers.values() if type(layer).publish is not Layer.publish]
         self._shown, self._tweened, self._tweened_at = scene, {}, None
         self._hand_out(scene)
+        self._tell_user()
         return set(wanted)
 
     def set_time(self, time: float) -> None:
@@ -98,11 +102,26 @@ class Cast:
         with self.around.device.context.current(), _blaming(scene, name):
             built[name] = layer = layer_class(settings.kind)(settings, self.around)
             layer.setup()
-        if name not in self.layers or self.layers[name].notes != layer.notes:
-            for note in layer.notes:
-                _log.info(note)
 
-    def _tweens_of(self, scene: Scene) -> SceneTweens:
+    def _tell_user(self) -> None:
+        """Log the layers' notes and warnings, each once for as long as it holds."""
+        said, self._said = self._said, {}
+        for layer in self.layers.values():
+            self._said |= dict.fromkeys(layer.notes, logging.INFO)
+            self._said |= dict.fromkeys(unknown_uniforms(layer), logging.WARNING)
+        for message, level in self._said.items():
+            if message not in said:
+                _log.log(level, message)
+
+    def _tweens_of(self, scene: Scene, layers: Mapping[str, Layer[Any]]) -> SceneTweens:
+        def find(name: str) -> Setting:
+            """A uniform that the scene gives no value starts from its shader's."""
+            found, (owner, _, uniform) = scene.setting(name), name.partition(".uniforms.")
+            if found.value is None and uniform:
+                initial = {own.name: own.initial for own in own_uniforms(layers[owner])}
+                return replace(found, value=initial.get(uniform))
+            return found
+
         for index, tween in enumerate(scene.settings.tween):
             try:
                 if not scene.setting(tween.target).live:
@@ -110,7 +129,7 @@ class Cast:
             except TussockError as error:
                 raise scene.error(error.cause, f"tween.{index}.target") from None
         try:
-            return SceneTweens(scene.settings.tween, scene.setting, self.around.clock)
+            return SceneTweens(scene.settings.tween, find, self.around.clock)
         except TussockError as error:
             raise scene.error(
                 error.cause, ".".join(map(str, ("tween", *getattr(error, "key_path", ()))))

@@ -169,6 +169,7 @@ class Production:
         edits = [Edit(0, 0.0, name, value) for name, value in playback.edited_values().items()]
         self._mount(scene, InputLog(), edits)
         self.renderer.size, self.renderer.quality = renderer.size, renderer.quality
+        self.renderer.held_bounds = renderer.held_bounds
         with self.context.current():
             playback.cast.release()
             renderer.release()

@@ -10,7 +10,7 @@ from tussock.errors import TussockError
 from tussock.gpu.program import Program
 from tussock.gpu.resources import Resources, texture_of
 from tussock.gpu.state import COVER
-from tussock.scene.camera import View
+from tussock.scene.camera import Bounds, View
 from tussock.scene.layer import Arrays, Frame, Layer, Surroundings
 from tussock.scene.light import light_uniforms
 from tussock.stage.palette_pass import PalettePass
@@ -50,6 +50,7 @@ class Renderer:
     def __init__(self, around: Surroundings, size: tuple[int, int], shot: Shot) -> None:
         self.size = size
         self.quality = 1.0
+        self.held_bounds: Bounds | None = None  # keeps a framing camera still while its subject is edited
         self.shot = shot
         self.palette = PalettePass(around)
         self._around = around
@@ -127,7 +128,9 @@ class Renderer:
         camera, look_at = scene.camera, playback.followed
         if not camera.limits and self._around.world.limits:
             camera = camera.model_copy(update={"limits": self._around.world.limits})
-        bounds = layers[camera.frame].bounds() if camera.frame else None
+        bounds = None
+        if camera.frame:
+            bounds = layers[camera.frame].bounds() if self.held_bounds is None else self.held_bounds
         if self.shot.follow and self.shot.only:
             look_at = layers[self.shot.only].focus(playback.alpha) or look_at
             camera = camera.model_copy(update={"limits": None})

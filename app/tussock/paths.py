@@ -16,6 +16,12 @@ def is_built_in(path: Path) -> bool:
     return any(path.resolve().is_relative_to(folder) for folder in (PACKAGE, SHADERS, ASSETS))
 
 
+def built_in_name(path: Path) -> str | None:
+    """The short name by which any scene can refer to a built-in asset or shader."""
+    folder = next((folder for folder in (ASSETS, SHADERS) if path.is_relative_to(folder)), None)
+    return folder and path.relative_to(folder).as_posix()
+
+
 def cache_folder() -> Path:
     """The user's folder for things that can be made again. It may not exist yet."""
     if chosen := os.environ.get("TUSSOCK_CACHE"):

@@ -20,7 +20,7 @@ from pydantic_core import InitErrorDetails
 
 from tussock.errors import TussockError
 from tussock.formats.files import exists, find_file
-from tussock.paths import ASSETS
+from tussock.paths import ASSETS, SHADERS
 
 _HEX_COLOR = re.compile(r"#?([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 _LARGEST_COORDINATE = 1e9
@@ -83,10 +83,10 @@ def _split_numbers(value: object) -> object:
 
 
 def resolve_file(name: str, folder: Path) -> Path:
-    """Find a file beside the one that names it, and failing that among the built-in assets."""
+    """Find a file beside the one that names it, and failing that among the built-in assets and shaders."""
     path = find_file(name, folder)
-    if not exists(path) and os.path.isfile(ASSETS / name):
-        return ASSETS / name
+    if not exists(path):
+        path = next((home / name for home in (ASSETS, SHADERS) if os.path.isfile(home / name)), path)
     return Path(os.path.abspath(path))
 
 

@@ -30,7 +30,7 @@ class RenderSettings(Settings):
 
 class SceneSettings(Settings):
     about: str = setting("", "One line on what the scene shows", live=True)
-    seed: int = setting(0, "Every random choice comes from this", low=0, high=2**63 - 1)
+    seed: int = setting(0, "Every random choice comes from this", low=0)
     tick_rate: float = setting(60.0, "Simulation ticks a second", low=1, high=1000, unit="Hz")
     camera: CameraSettings = setting({}, "The camera", live=True)
     wind: WindSettings = setting({}, "The one wind", live=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from tussock.formats.settings import color_text, parse_color
-from tussock.paths import ASSETS
+from tussock.paths import built_in_name
 from tussock.scene.fields import Setting
 
 
@@ -23,7 +23,7 @@ def range_text(found: Setting) -> str:
     if found.choices:
         allowed = " | ".join(map(str, found.choices))
     elif low is not None and high is not None:
-        allowed = f"{low:g}..{high:g}"
+        allowed = f"{low:.10g}..{high:.10g}"
     else:
         allowed = f"from {low:g}" if low is not None else f"up to {high:g}" if high is not None else ""
     return f"{allowed} {found.unit}".strip()
@@ -39,7 +39,7 @@ def _text(value: object, is_color: bool = False) -> str:
     if isinstance(value, tuple | list):
         return "[" + ", ".join(_text(item, is_color) for item in value) + "]"
     if isinstance(value, Path):
-        value = (value.relative_to(ASSETS) if value.is_relative_to(ASSETS) else value).as_posix()
+        value = built_in_name(value) or value.as_posix()
     if isinstance(value, float):
         return f"{value:.10g}"
     return "none" if value is None else json.dumps(value, ensure_ascii=False)

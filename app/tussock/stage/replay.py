@@ -11,7 +11,7 @@ from tussock.formats.files import PathLike
 from tussock.formats.settings import Settings, Vec2, setting
 from tussock.formats.toml_file import FORMAT, TomlFile
 from tussock.formats.writing import write_file
-from tussock.paths import ASSETS
+from tussock.paths import built_in_name
 from tussock.scene.input import Input, InputLog
 from tussock.stage.playback import Edit, Playback
 
@@ -83,7 +83,7 @@ def _toml(value: Any, folder: Path) -> str:
         pairs = (f"{keys[key]} = {_toml(item, folder)}" for key, item in value.items() if item is not None)
         return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, Path):
-        value = Path(os.path.relpath(value, ASSETS if value.is_relative_to(ASSETS) else folder)).as_posix()
+        value = built_in_name(value) or Path(os.path.relpath(value, folder)).as_posix()
     if isinstance(value, str):
         return (
             '"'

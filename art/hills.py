@@ -178,35 +178,8 @@ def woods(random: Random) -> Floats:
     return canvas.picture()
 
 
-def lane(random: Random) -> Floats:
-    """Level turf for characters to walk on, with a worn path along it at three quarters of its height."""
-    height, shape = 256, (256, WIDTH)
-    rows = np.arange(height)[:, None]
-    patches = noise(random, shape, 60, 4)
-    turf = ramp("1f4d3e 3f7c52 6ca44e 9cc456 c8d86c", 0.92 - rows / 290 + 0.07 * patches)
-    off_path = np.abs(rows - 66 - 2.5 * noise(random, shape, 90)) + 2.5 * noise(random, shape, 14, 2)
-    earth = ramp("a88c5c d4b878 ecd89c", 0.6 + 0.2 * noise(random, shape, 30, 2) - off_path / 70)
-    colors = brush_over(mix(turf, earth, smoothstep(19, 14, off_path)), random, 18, 0.012)
-    canvas = Canvas(WIDTH, height, scale=2, wraps=True)
-    drifts = noise(random, shape, 50, 7)
-    for row, column in np.argwhere((random.random(shape) < 0.03) & (rows > 11)):
-        near = row / height
-        if off_path[row, column] < 15:
-            if random.random() < 0.06:
-                size = random.uniform(2, 7)
-                canvas.dab((column - 1, row + 1), size * 1.3, size * 0.5, 0, rgb("8c7858"))
-                canvas.dab((column, row), size, size * 0.6, 0.2, rgb("f0e6c8"))
-        elif drifts[row, column] > 1.1 and random.random() < 0.4:
-            flower = rgb("fffbe6" if patches[row, column] > 0 else "ffe064")
-            canvas.dab((column, row), 2.5 + 4 * near, 2 + 2.6 * near, 0, flower, 0.9)
-        else:
-            paint = turf[row, column] * random.choice([0.86, 1.0, 1.14])
-            canvas.dab((column, row), 10 + 24 * near, 1.4 + 2 * near, random.normal(1.7, 0.22), paint, 0.85)
-    return over(canvas.picture(), with_alpha(colors, smoothstep(11, 14, rows + 0 * patches)))
-
-
 def main() -> None:
-    seeds = {mountains: 4, downs: 2, pasture: 3, woods: 1, lane: 1}
+    seeds = {mountains: 4, downs: 2, pasture: 3, woods: 1}
     # A page each, so that a scene reads only those that it shows.
     pages = {
         paint.__name__: [(paint.__name__, paint(np.random.default_rng(seed)))]

@@ -106,9 +106,9 @@ def sun() -> Floats:
 def moon(random: Random) -> Floats:
     r = distance(256)
     disc = smoothstep(0.256, 0.244, r)
-    seas = smoothstep(0.1, 1.0, noise(random, r.shape, 5) + 0.3 * noise(random, r.shape, 1.5))
-    face = 1 - 0.15 * seas * disc
-    return with_alpha(np.dstack([face] * 3), np.maximum(disc, 0.36 * smoothstep(1, 0, r) ** 2))
+    seas = smoothstep(-0.4, 1.3, noise(random, r.shape, 7) + 0.3 * noise(random, r.shape, 1.5))
+    face = 1 - 0.055 * seas * disc
+    return with_alpha(np.dstack([face] * 3), np.maximum(disc, 0.8 * smoothstep(1, 0, r) ** 1.6))
 
 
 def spark() -> Floats:

@@ -8,7 +8,7 @@
 uniform int u_salt;
 uniform vec3 u_ages;   // 0..1 through a life, for three lengths of life
 uniform vec3 u_lives;  // s
-uniform float u_span;  // world units after which the swarm repeats sideways
+uniform vec2 u_reach;  // world x: the middle of the swarm, and its width
 uniform vec2 u_band;   // world y: lowest and highest
 uniform float u_size;
 uniform float u_speed;   // world units a second in a breeze
@@ -32,11 +32,11 @@ void main() {
     float near = mix(0.45, 1.0, luck.x * luck.x * luck.x);  // a few are close, and so large and quick
 
     float height = random(id + 2u);
-    vec2 place = vec2(random(id + 3u) * u_span, mix(u_band.x, u_band.y, height * (0.4 + 0.6 * height)));
+    vec2 place = vec2(random(id + 3u) * u_reach.y, mix(u_band.x, u_band.y, height * (0.4 + 0.6 * height)));
     place += vec2(u_wind_heading.x * u_wind_strength * u_speed, u_rise * (0.3 + luck.y)) * near * seconds;
     vec2 eddy = TAU * (age * vec2(1.3, 1.9) + luck.zw);
     place += u_wander * near * (sin(eddy) + 0.35 * sin(2.3 * eddy.yx));
-    place.x = u_view.x + (fract((place.x - u_view.x) / u_span) - 0.5) * u_span;
+    place.x = u_reach.x + (fract((place.x - u_reach.x) / u_reach.y) - 0.5) * u_reach.y;  // out one side, in the other
 
     float angle = u_tumble * (sin(2.0 * eddy.x) - 0.5 * clamp(u_wind_heading.x * u_wind_strength, -1.0, 1.0));
     place += mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * in_position * u_size * near;

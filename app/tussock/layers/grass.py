@@ -217,29 +217,27 @@ class Grass(Layer[GrassSettings]):
             return
         self._combined_for = width, self._combiner.build
         self._pictures.release()
-        frame_target = self.gpu.gl.fbo
         for strip in self._strips:
             length = self._span / strip.height
-            rows = min(max(round(width / length), 2), _WIDEST_STRIP)
+            rows = min(max(round(width / length), 2), _WIDEST_STRIP, device.context.max_size)
             target = self._pictures.target((width, rows))
-            device.use(target)
-            target.clear()
-            target.clear(color=(*settings.soil[:3], 1.0), viewport=(width, max(round(_SOIL * rows), 1)))
-            self._combiner.draw(
-                strip.drawings,
-                OVERLAY,
-                instances=3,  # what hangs over one end comes in at the other
-                u_view_projection=glm.ortho(0, length, 0, 1),
-                u_origin=(-length, 0.0),
-                u_span=length,
-                u_scale=1.0,
-                u_texture=self._sheet.texture(1.3 * self._texels / rows),
-                u_gain=(1.0, 1.0, 1.0, 1.0),
-                u_lift=(0.0, 0.0, 0.0),
-            )
+            with device.detour(target):
+                target.clear()
+                target.clear(color=(*settings.soil[:3], 1.0), viewport=(width, max(round(_SOIL * rows), 1)))
+                self._combiner.draw(
+                    strip.drawings,
+                    OVERLAY,
+                    instances=3,  # what hangs over one end comes in at the other
+                    u_view_projection=glm.ortho(0, length, 0, 1),
+                    u_origin=(-length, 0.0),
+                    u_span=length,
+                    u_scale=1.0,
+                    u_texture=self._sheet.texture(1.3 * self._texels / rows),
+                    u_gain=(1.0, 1.0, 1.0, 1.0),
+                    u_lift=(0.0, 0.0, 0.0),
+                )
             strip.picture = texture_of(target)
             strip.picture.filter = (moderngl.LINEAR, moderngl.LINEAR)
-        device.use(frame_target, blending=self.around.scene.render.target != "indexed")
 
 
 LAYER = Grass

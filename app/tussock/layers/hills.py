@@ -1,4 +1,4 @@
-"""A painted panorama that repeats sideways: mountains, fields, woods or a lane."""
+"""A painted panorama that repeats sideways: mountains, fields, woods or a lawn."""
 
 from collections.abc import Sequence
 
@@ -23,9 +23,7 @@ _COLUMNS = 16  # of the outline that keeps the empty sky above it from being dra
 
 class HillsSettings(LayerSettings):
     atlas: File = setting("sprites/hills.atlas", "The texture atlas that holds the picture")
-    picture: str = setting(
-        "downs", "Its region; the built-in atlas has mountains, downs, woods, pasture and lane"
-    )
+    picture: str = setting("downs", "Its region; the built-in atlas has mountains, downs, woods and pasture")
     at: Vec2 = setting((0.0, 0.0), "Where its bottom left corner is", unit="world units", live=True)
     width: float = setting(20.0, "How wide one copy is", low=0.01, high=1e6, unit="world units", live=True)
     skirt: float = setting(0.0, "Plain colour below it, in its heights; negative crops it", low=-1, high=1000)

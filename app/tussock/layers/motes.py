@@ -13,8 +13,11 @@ _LIFE_SCALES = (1.0, 0.77, 1.31)  # of the rate, so that the swarm as a whole ta
 class MotesSettings(LayerSettings):
     atlas: File = setting("sprites/motes.atlas", "The texture atlas that holds the picture")
     picture: str = setting("seed", "Its region; the built-in atlas has seed, petal and spark")
-    count: int = setting(40, "How many there are across the picture", low=0, high=100_000, live=True)
+    count: int = setting(40, "How many there are", low=0, high=100_000, live=True)
     band: Vec2 = setting((1.0, 8.0), "Lowest and highest y; most keep low", unit="world units", live=True)
+    between: Vec2 | None = setting(
+        None, "Least and greatest x; by default they fill the picture", unit="world units", live=True
+    )
     size: float = setting(0.4, "Height of the nearest", low=0, high=1000, unit="world units", live=True)
     color: Color = setting("#ffffff", "Tint and opacity", live=True)
     speed: float = setting(1.2, "How fast a breeze carries them", low=0, high=1000, unit="units/s", live=True)
@@ -42,6 +45,8 @@ class Motes(Layer[MotesSettings]):
         settings, view = self.settings, frame.view
         if not (settings.size and settings.color[3]):
             return
+        middle, half = view.plane_center(settings.parallax)[0], view.half_size[0] + settings.size
+        left, right = settings.between or (middle - half, middle + half)
         self._program.draw(
             self._quad,
             plane_state(view),
@@ -50,7 +55,7 @@ class Motes(Layer[MotesSettings]):
             u_salt=self._salt,
             u_ages=tuple(self.phase("rate", scale) for scale in _LIFE_SCALES),
             u_lives=tuple(1 / self.clock.fit(settings.rate * scale) for scale in _LIFE_SCALES),
-            u_span=2 * (view.half_size[0] + settings.size),
+            u_reach=((left + right) / 2, max(abs(right - left), 1e-6)),
             u_band=settings.band,
             u_size=settings.size,
             u_color=settings.color,

@@ -1,6 +1,7 @@
 """The `[[tween]]` tables of a scene file, which drive its live settings."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,10 +9,10 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tussock.errors import unknown_name
-from tussock.formats.settings import Color, Settings, parse_color, setting
+from tussock.formats.settings import Settings, parse_color, setting
 from tussock.formats.toml_file import SettingError
 from tussock.formats.toml_lines import KeyPath
 from tussock.motion.clock import Clock
@@ -25,10 +26,21 @@ _LONGEST = 1e6  # s
 _LARGEST = 1e9
 _SAMPLES = 128  # of one play, for its running total
 
+
+def _parse_value(value: object) -> object:
+    """Text is a colour, unless it is a number that `--set` has passed on as it was typed."""
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(r"\s*[-+]?\d+,\d+\s*", value):
+        raise ValueError(f"{value} is ambiguous; write {value.replace(',', '.')} or [{value}]")
+    is_number = re.fullmatch(r"\s*[-+]?(\d{1,5}|\d*\.\d+)\s*", value)
+    return float(value) if is_number else parse_color(value)
+
+
 _Number = Annotated[float, Field(ge=-_LARGEST, le=_LARGEST, strict=True)]
+_Numbers = Annotated[tuple[_Number, ...], Field(min_length=1, max_length=16)]
 Value = Annotated[
-    _Number | Annotated[tuple[_Number, ...], Field(min_length=1, max_length=16)] | Color,
-    Field(union_mode="left_to_right"),
+    _Number | _Numbers, BeforeValidator(_parse_value, json_schema_input_type=_Number | _Numbers | str)
 ]
 
 

@@ -43,7 +43,9 @@ class PalettePass:
         """Read the palettes that `scene` names. If this raises, the last good ones stay."""
         settings, indexed = scene.palette, scene.render.target == "indexed"
         source, swaps = _read_own(settings, indexed)
-        limits = [load_palette(path) for path in (settings.name, settings.fade_to) if path and settings.name]
+        if settings.fade_to and not settings.name:
+            raise TussockError("palette.fade_to needs palette.name, the palette to fade from")
+        limits = [load_palette(path) for path in (settings.name, settings.fade_to) if path]
         _check_edits(settings, len(limits[0]) if limits else len(source) if settings.source else 0)
         by_index = [_goes_by_index(settings, source, palette) for palette in limits]
         recolored = bool(settings.source) and not any(by_index) and bool(swaps or not limits)
@@ -171,8 +173,8 @@ class PalettePass:
 
 def _read_own(settings: PaletteSettings, indexed: bool) -> tuple[Colors, list[Colors]]:
     if settings.source is None:
-        needs = "an indexed scene" * indexed or "palette.swaps" * bool(settings.swaps)
-        if needs := needs or 'palette.match = "index"' * (settings.match == "index"):
+        if indexed or settings.swaps or settings.match == "index":
+            needs = "an indexed scene" if indexed else "swapping by index"
             raise TussockError(f"{needs} needs palette.source, the palette that the art is drawn in")
         return _NO_SOURCE, []
     source = load_palette(settings.source)

@@ -52,12 +52,13 @@ MOODS = {
         accent="40101a a01828 ff3c30 ffb080",
     ),
     "glade": Mood(
-        rock="080510 1a1a26 333f48 5b727c 97a8a4 ecd7ae",
+        rock="080510 191826 2c3645 4a6274 82979b f0c695",
         rim="b8c8c0",
-        sun="ffd9a0",
+        sun="ffcf88",
         sunshine=0.24,
-        leaf="0c1412 7fa843",
+        leaf="0c1412 6c9440",
         accent="50182a c03848 ff7058 ffe0b0",
+        spider="0a0912 3a3c55 56597a 7e829e d3d3dc fdfbf5 ffffff ffffff",
     ),
 }
 
@@ -85,17 +86,18 @@ def palette(mood: Mood) -> Colors:
     under = face * (1 - 0.36 * contrast * np.array([1.05, 1.0, 0.8]))
     top = lit(face, colors(mood.rim), 0.17 * contrast * (0.35 + 0.65 * near) + 0.015)
     shine = mood.sunshine * (0.55 + 0.45 * contrast)
+    deep = sun ** (1 + 1.3 * contrast)  # on dark rock a pale light would look grey, so it is more saturated
     sunlit = [
-        lit(under, sun, shine * 0.55 * near),
-        lit(face, sun, shine * 0.8 * near),
-        lit(top, sun, shine * 1.4),
+        lit(under, deep, shine * 0.5 * near),
+        lit(face, deep, shine * 0.74 * near),
+        lit(top, deep, shine * 1.25),
     ]
 
     dark, bright = colors(mood.leaf)
     green = dark + (bright - dark) * np.minimum(1, depth[::2] * 2.2)
     leaf = green + (face[::2] - green) * np.minimum(1, depth[::2] * 1.9) ** 0.8
     sunlit_leaf = lit(
-        leaf, sun * (0.25 + 0.75 * bright / bright.max()), 0.62 * contrast[::2] ** 2 * near[::2] + 0.12
+        leaf, sun * (0.25 + 0.75 * bright / bright.max()), 0.55 * contrast[::2] ** 2 * near[::2] + 0.12
     )
     beast = face[[0, 1, 2, 4, 6, 9, 13, 18]] * 0.82
     last = [ramp(mood.spider, 8), ramp(mood.glow, 8), ramp(mood.accent, 8), beast]

@@ -47,7 +47,7 @@ from tussock.paths import ASSETS
 
 Plane = NDArray[np.uint8]
 
-FRONTS = (8, 15, 21)  # the palette depth at which each plane starts
+FRONTS = (10, 16, 21)  # the palette depth at which each plane starts
 SCALES = (1.0, 0.7, 0.48)  # how large its things are
 FOLDER = ASSETS / "levels" / "scenery"
 

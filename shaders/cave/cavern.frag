@@ -31,12 +31,14 @@ void main() {
 
     // The sun comes from in front as well as above, so its patches jump sideways wherever the depth does.
     vec2 place = v_world + vec2(0.55 * float(min(depth_of(tone), 24) - 12), 0.0);
-    float sun = sunlight(level_texel(u_map, place).r, place, v_drift) + 0.07 * dither(ivec2(floor(v_world)));
+    float broad = area.g == SKY ? 0.22 : 1.0;  // in the open, rays are wider and further off
+    float sun = sunlight(level_texel(u_map, place).r, place * broad, v_drift) + 0.07 * dither(ivec2(floor(v_world)));
     if (area.g == SKY) {
         bool catches = tone >= TOP && depth_of(tone) < 14;
-        tone = hazed(catches ? in_the_sun(tone) : tone, int(sun > 0.95 && far == tone));
+        tone = hazed(catches ? in_the_sun(tone) : tone, int(sun > 0.93 && far == tone));
     } else {
-        tone = hazed(sun > 0.50 ? in_the_sun(tone) : tone, sun > 0.78 ? 4 : sun > 0.50 ? 0 : sun > 0.33 ? 3 : int(sun > 0.2));
+        int haze = sun > 0.82 ? 5 : sun > 0.64 ? 2 : sun > 0.50 ? -1 : sun > 0.35 ? 4 : sun > 0.2 ? 2 : 0;
+        tone = hazed(sun > 0.50 ? in_the_sun(tone) : tone, haze);
     }
     emit_index(tone);
 }

@@ -18,7 +18,7 @@ void main() {
     place = u_view.xy + (fract((place - u_view.xy) / CLOUD) - 0.5) * CLOUD;
 
     // All of them sparkle in a sunbeam; in the shade, only a few can be made out.
-    bool lit = sunlight(level_texel(u_map, place).b, place, ray_drift()) > 0.5;
+    bool lit = sunlight(level_texel(u_map, place).g, place, ray_drift()) > 0.5;
     v_tone = lit ? SUNLIT + TOP + DEPTHS - 1 : TOP + 24;
     float size = lit || gl_InstanceID % 6 == 0 ? 1.0 : 0.0;
     gl_Position = u_view_projection * vec4(floor(place) + vec2(gl_VertexID & 1, gl_VertexID >> 1) * size, 0.5, 1.0);

@@ -16,8 +16,7 @@ uniform float u_sway;
 
 out vec2 v_world;
 out vec2 v_ribbon;  // pixels along and across
-out vec3 v_rest;    // for probing
-out vec3 v_moved;
+out vec4 v_spine;   // for probing: the middle of the ribbon at rest (xy) and now (zw)
 flat out vec4 v_strand;  // length, width, tone, ornament
 flat out vec3 v_drift;
 
@@ -51,8 +50,7 @@ void main() {
     vec2 side = heading(angle).yx * vec2(-1.0, 1.0) * across;
     v_world = moved + side;
     v_ribbon = vec2(stride * float(joint), across);
-    v_rest = vec3(rest, 0.0);
-    v_moved = vec3(moved, 0.0);
+    v_spine = vec4(rest, moved);
     v_strand = vec4(size, in_shape.w, in_look.xy);
     v_drift = ray_drift();
     gl_Position = u_view_projection * vec4(v_world, 0.0, 1.0);

@@ -15,7 +15,7 @@ const int CLEAR = 255;
 uniform float u_sun_slant;  // pixels that light moves left for each one that it falls
 
 int depth_of(int tone) {
-    return tone < LEAF ? tone % DEPTHS : (tone - LEAF) % LEAF_SUNLIT * 2;
+    return (tone < LEAF ? tone : 2 * tone) & (DEPTHS - 1);
 }
 
 int in_the_sun(int tone) {
@@ -23,7 +23,7 @@ int in_the_sun(int tone) {
 }
 
 int hazed(int tone, int steps) {
-    return tone < LEAF ? tone + min(steps, DEPTHS - 1 - tone % DEPTHS) : tone;
+    return tone < LEAF ? tone + min(steps, ~tone & (DEPTHS - 1)) : tone;
 }
 
 // Bayer's 4 x 4 thresholds, in 0..1, by interleaving the bits of x ^ y and y.
@@ -34,7 +34,7 @@ float dither(ivec2 pixel) {
 
 // A level's maps cover it pixel for pixel. Beyond its edge they repeat their border.
 ivec4 level_texel(sampler2D map, vec2 place) {
-    return ivec4(textureLod(map, (floor(place) + 0.5) / vec2(textureSize(map, 0)), 0.0) * 255.0 + 0.5);
+    return ivec4(texelFetch(map, clamp(ivec2(place), ivec2(0), textureSize(map, 0) - 1), 0) * 255.0 + 0.5);
 }
 
 // A wave from 0 to 1 and back, in cycles: as good as a sine here, and much cheaper without a GPU.

@@ -25,6 +25,7 @@ AREA_FADE = 70.0  # px beyond an area's box at which its palette has gone
 
 _SCREEN = (640, 360)  # a smaller picture is enlarged to fill this one way
 _FRAME = 16  # px of rock round every level, so that nothing can leave it
+_MARGIN = 2  # px between the level and that frame, which keeps it out of the picture
 _TOLERANCE = 0.7  # px that the outline may stray from the traced contour
 _SMALLEST_LOOP = 4.0  # px²: less than this is a speck
 _RAGGEDNESS = ((26, 0.16), (9, 0.13), (4, 0.11))  # the size in px and the weight of each kind of bump
@@ -98,11 +99,11 @@ def _build(path: Path, plan: LevelFile, picture: bytes | None) -> Level:
         advice = "light pixels are air" if picture else "carve some with [[shapes]]"
         raise TussockError(f"the level is solid rock; {advice}", path)
     try:
-        contours = trace_loops(np.pad(field, _FRAME, constant_values=127.5))
+        contours = trace_loops(np.pad(np.pad(field, _MARGIN, "edge"), _FRAME, constant_values=127.5))
     except TussockError as error:
         raise TussockError(error.cause, path) from None
     loops = [
-        simplify_loop(loop, _TOLERANCE) + (0.5 - _FRAME)
+        simplify_loop(loop, _TOLERANCE) + (0.5 - _MARGIN - _FRAME)
         for loop in contours
         if len(loop) > 4 and _area(loop) >= _SMALLEST_LOOP
     ]

@@ -1,12 +1,14 @@
 """Fireflies to catch, and the tally of them."""
 
+from typing import Any
+
 import moderngl
 import numpy as np
 
 from tussock.creatures.cave.fireflies import Fireflies
 from tussock.formats.settings import setting
 from tussock.gpu.state import PAINT
-from tussock.layers.parts.level import ground_of
+from tussock.layers.parts.level import check_points, ground_of
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.scene.settings import LayerSettings
 from tussock.scene.world import World
@@ -15,7 +17,7 @@ _AFTERGLOW = 1.2  # s
 
 
 class FirefliesSettings(LayerSettings):
-    catcher: str = setting("spider", "The named point that catches them", live=True)
+    catcher: str = setting("", "The named point that catches them", live=True)
     reach: float = setting(26.0, "How near it must come", low=1, high=200, unit="px", live=True)
 
 
@@ -26,6 +28,7 @@ class FirefliesLayer(Layer[FirefliesSettings]):
     simulated = True
 
     def setup(self) -> None:
+        self.check(self.settings)
         self._swarm = Fireflies(ground_of(self), self.random())
         self._points = np.full((2, 2), np.nan)  # the catcher, and the firefly nearest to it
         self._buffer = self.gpu.buffer()
@@ -33,6 +36,13 @@ class FirefliesLayer(Layer[FirefliesSettings]):
             (self._buffer, "3f/i", "in_firefly"), mode=moderngl.TRIANGLE_STRIP, vertices=4
         )
         self._program = self.program("cave/firefly.vert", "cave/firefly.frag")
+
+    def check(self, settings: FirefliesSettings) -> None:
+        check_points(self, settings.catcher)
+
+    def take_over(self, old: Layer[Any]) -> None:
+        if isinstance(old, FirefliesLayer) and np.array_equal(old._swarm.homes, self._swarm.homes):
+            self._swarm.caught[:] = old._swarm.caught
 
     def tick(self, tick: Tick) -> None:
         catcher = tick.world.points.get(self.settings.catcher)

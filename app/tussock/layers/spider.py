@@ -13,7 +13,7 @@ from tussock.creatures.cave.tour import Tour
 from tussock.formats.contours import Points
 from tussock.formats.settings import setting
 from tussock.gpu.state import PAINT
-from tussock.layers.parts.level import ground_of
+from tussock.layers.parts.level import check_points, ground_of
 from tussock.layers.parts.lines import Lines
 from tussock.scene.camera import Point
 from tussock.scene.input import Input
@@ -56,6 +56,7 @@ class SpiderLayer(Layer[SpiderSettings]):
     simulated = True
 
     def setup(self) -> None:
+        self.check(self.settings)
         self._tuned_from = self.settings
         self.spider = Spider(ground_of(self), self._tuning())
         self._before = self.spider.pose.copy()
@@ -68,6 +69,9 @@ class SpiderLayer(Layer[SpiderSettings]):
         if isinstance(old, SpiderLayer):
             self.spider.place_near(*old.spider.pose[BODY])
             self._before[:], self._show[:] = self.spider.pose, old._show
+
+    def check(self, settings: SpiderSettings) -> None:
+        check_points(self, *settings.watches, settings.glows_on)
 
     def tick(self, tick: Tick) -> None:
         spider, points, keys = self.spider, tick.world.points, tick.input.keys

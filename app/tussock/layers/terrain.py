@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -13,7 +14,7 @@ from tussock.errors import TussockError
 from tussock.formats.palette import load_palette
 from tussock.formats.settings import setting
 from tussock.gpu.state import PAINT, SOLID
-from tussock.layers.parts.level import ground_of
+from tussock.layers.parts.level import check_points, ground_of
 from tussock.layers.parts.lines import Lines
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.scene.settings import LayerSettings
@@ -23,7 +24,7 @@ _NEGLIGIBLE = 1e-3  # of a palette
 
 
 class TerrainSettings(LayerSettings):
-    follow: str = setting("spider", "The named point whose area sets the palette", live=True)
+    follow: str = setting("", "The named point whose area sets the palette", live=True)
     fade: float = setting(0.35, "How long the palette lags behind it", low=0, high=10, unit="s", live=True)
     motes: int = setting(420, "Specks of dust in the air round the camera", low=0, high=20_000, live=True)
 
@@ -33,6 +34,7 @@ class Terrain(Layer[TerrainSettings]):
     simulated = True
 
     def setup(self) -> None:
+        self.check(self.settings)
         self._ground = ground_of(self)
         self._level = level = self._ground.level
         for path in {area.palette for area in level.areas}:
@@ -40,11 +42,19 @@ class Terrain(Layer[TerrainSettings]):
                 raise TussockError(f"an area's palette needs {COLORS} colours, and this has {count}", path)
         self._weights = np.array(level.area_weights(*self._ground.rails[self._ground.start, :2]))
         self._map = self.gpu.texture(maps_of(level).terrain, smooth=False)
-        self._rock = self.program("cave/screen.vert", "cave/terrain.frag")
+        self._rock = self.gpu.texture(maps_of(level).rock, smooth=False)
+        self._program = self.program("cave/screen.vert", "cave/terrain.frag")
         self._motes = self.program("cave/mote.vert", "cave/mote.frag", replaceable=False)
         self._screen = self.gpu.geometry(vertices=3)
         self._quad = self.gpu.geometry(vertices=4, mode=moderngl.TRIANGLE_STRIP)
         self._lines = Lines(self)
+
+    def check(self, settings: TerrainSettings) -> None:
+        check_points(self, settings.follow)
+
+    def take_over(self, old: Layer[Any]) -> None:
+        if point := self.around.world.points.get(self.settings.follow):
+            self._weights[:] = self._level.area_weights(*point)
 
     def tick(self, tick: Tick) -> None:
         if point := tick.world.points.get(self.settings.follow):
@@ -66,7 +76,7 @@ class Terrain(Layer[TerrainSettings]):
 
     def draw(self, frame: Frame) -> None:
         slant = self._level.plan.sun_slant
-        self._rock.draw(self._screen, SOLID, u_map=self._map, u_sun_slant=slant)
+        self._program.draw(self._screen, SOLID, u_map=self._map, u_rock=self._rock, u_sun_slant=slant)
         self._motes.draw(self._quad, PAINT, instances=self.settings.motes, u_map=self._map, u_sun_slant=slant)
 
     def draw_overlay(self, frame: Frame) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from tussock.creatures.cave.brushing import brush
 from tussock.creatures.cave.maps import maps_of
@@ -12,10 +13,12 @@ from tussock.formats.settings import setting
 from tussock.gpu.resources import Resources
 from tussock.gpu.state import PAINT
 from tussock.layers.parts.level import ground_of
+from tussock.scene.camera import Point
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.scene.settings import LayerSettings
 
 _GRASS_SEGMENTS, _ROOT_SEGMENTS = 3, 10
+_PROBED = 48  # strands of each kind
 
 
 class UndergrowthSettings(LayerSettings):
@@ -39,15 +42,17 @@ class _Bed:
             vertices=2 * segments + 2,
         )
 
-    def upload(self, center: tuple[float, float], half_size: tuple[float, ...], early: float) -> int:
-        """Send the strands that can reach into a box, as they were `early` seconds ago. Returns how many."""
+    def within(self, center: Point, half_size: Point) -> NDArray[np.intp]:
+        """The strands that can reach into a box."""
         across, up = half_size[0] + self._longest / 2, half_size[1] + self._longest
         first, end = self._x.searchsorted((center[0] - across, center[0] + across))
-        shown = first + np.flatnonzero(np.abs(self.strands[first:end, Y] - center[1]) < up)
-        bend, speed = self.bends.take(shown, axis=1)
-        self._gpu.upload(self._shapes, self.strands.take(shown, axis=0))
+        return np.asarray(first + np.flatnonzero(np.abs(self.strands[first:end, Y] - center[1]) < up))
+
+    def upload(self, chosen: NDArray[np.intp], early: float) -> None:
+        """Send some strands, as they were `early` seconds ago."""
+        bend, speed = self.bends.take(chosen, axis=1)
+        self._gpu.upload(self._shapes, self.strands.take(chosen, axis=0))
         self._gpu.upload(self._pushes, bend - speed * np.float32(early))
-        return len(shown)
 
 
 class Undergrowth(Layer[UndergrowthSettings]):
@@ -75,26 +80,25 @@ class Undergrowth(Layer[UndergrowthSettings]):
 
     def draw(self, frame: Frame) -> None:
         for bed in self._beds.values():
-            count = self._upload(bed, frame)
-            self._program.draw(bed.ribbon, PAINT, instances=count, **self._uniforms(bed))
+            shown = bed.within(frame.view.plane_center(self.settings.parallax), frame.view.half_size)
+            bed.upload(shown, (1 - frame.alpha) / self.around.tick_rate)
+            self._program.draw(bed.ribbon, PAINT, instances=len(shown), **self._uniforms(bed))
 
     def probe(self, frame: Frame) -> Arrays:
-        """The joints of the strands in view."""
-        found: dict[str, list[Any]] = {"rest": [], "moved": []}
+        """The joints of a fixed sample of the strands, from all over the level."""
+        parts = []
         for bed in self._beds.values():
-            shape = {"vertices": bed.ribbon.vertices, "instances": self._upload(bed, frame)}
-            for name, parts in found.items():
-                parts.append(
-                    self._program.read_back(bed.ribbon, f"v_{name}", **shape, **self._uniforms(bed))[::2]
-                )
-        return {name: np.concatenate(parts) for name, parts in found.items()}
+            sample = np.arange(0, len(bed.strands), len(bed.strands) // _PROBED + 1)
+            bed.upload(sample, (1 - frame.alpha) / self.around.tick_rate)
+            shape = {"vertices": bed.ribbon.vertices, "instances": len(sample)}
+            parts.append(self._program.read_back(bed.ribbon, "v_spine", **shape, **self._uniforms(bed))[::2])
+        joints = np.concatenate(parts)
+        both = np.zeros((2, len(joints), 3), np.float32)
+        both[0, :, :2], both[1, :, :2] = joints[:, :2], joints[:, 2:]
+        return {"rest": both[0], "moved": both[1]}
 
     def counts(self) -> dict[str, int]:
         return {name: len(bed.strands) for name, bed in self._beds.items()}
-
-    def _upload(self, bed: _Bed, frame: Frame) -> int:
-        early = (1 - frame.alpha) / self.around.tick_rate
-        return bed.upload(frame.view.plane_center(self.settings.parallax), frame.view.half_size, early)
 
     def _uniforms(self, bed: _Bed) -> dict[str, Any]:
         sway = self.settings.sway

@@ -14,10 +14,10 @@ BODY_RADIUS = 6.0  # of the circle that collides
 ABDOMEN_RADIUS = 9.0
 
 SIDE = np.array([-1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0])
-REST = np.array([-49.0, -37.0, -23.0, -11.0, 11.0, 23.0, 37.0, 49.0])  # along the ground from the body
+REST = np.array([-51.0, -39.0, -26.0, -14.0, 14.0, 26.0, 39.0, 51.0])  # along the ground from the body
 HIP_X = np.array([-4.0, -3.0, -3.5, -2.0, 2.0, 3.5, 3.0, 4.0])
 HIP_Y = np.array([2.0, 0.0, -2.0, -3.5, -3.5, -2.0, 0.0, 2.0])
-BONES = np.array([[34.0, 40], [27, 34], [21, 26], [16, 21], [16, 21], [21, 26], [27, 34], [34, 40]])
+BONES = np.array([[32.0, 44], [27, 36], [23, 26], [19, 20], [19, 20], [23, 26], [27, 36], [32, 44]])
 # Two sets of four take turns, as in real spiders: neighbours in a row, and across the rows, are opposed.
 GROUP = np.array([0, 1, 1, 0, 0, 1, 1, 0])
 
@@ -34,12 +34,13 @@ def _record(fields: str) -> np.dtype[np.void]:
 
 
 BODY_STATE = _record(
-    "x y vx vy angle"  # the angle is 0 upright, and grows anticlockwise
-    " attached station speed height"  # on a rail: the speed is to its own right
+    "x y vx vy angle spin"  # the angle is 0 upright and grows anticlockwise; the spin is its latest change
+    " attached station speed height"  # on a rail: the speed is to its own right, and the height as it wishes
     " sag_x sag_y sag_vx sag_vy"  # how far a landing has sprung it from the rail
     " heading held_x held_y across"  # steering: see `steer`
     " charge launch unsupported airborne no_grip"  # timers, in seconds
     " phase stroke swing"  # the gait: cycles walked, px of a foot's stroke, seconds of a step
+    " rise"  # px above its usual height, as far as there is room
     " facing turn turn_v bob bob_v gaze_x gaze_y calm age"  # looks only
 )
 LEG_STATE = _record("hold_x hold_y station grip")  # where a foot is, or is going, and how good its normal is
@@ -50,7 +51,7 @@ class Tuning(NamedTuple):
 
     walk_speed: float = 105.0
     run_speed: float = 175.0
-    ride_height: float = 19.0
+    ride_height: float = 20.0
     step_height: float = 6.0
     hop_height: float = 34.0
     jump_height: float = 112.0

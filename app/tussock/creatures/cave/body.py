@@ -8,7 +8,7 @@ from tussock.motion.collision import Outline, cast_ray, nearest_point, push_out
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.smoothing import smooth
 
-CROUCH, TALL = 0.56, 1.5  # of the ride height
+CROUCH, TALL = 0.55, 1.45  # of the ride height
 
 _DEAD_ZONE = 0.2
 _ACCELERATION, _BRAKING, _AIR_CONTROL = 800.0, 1400.0, 420.0  # px/s²

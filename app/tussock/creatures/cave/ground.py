@@ -19,7 +19,7 @@ GRID = 3  # px between samples of the clearance
 MOST_CLEARANCE = 24.0  # px: further than this from rock, it is not measured
 
 _SHORTEST_RAIL = 60.0  # px: anything less runs round a pocket too small to live in
-_POSITION_BLUR, _UP_BLUR = 8.0, 12.0  # px along the rail
+_POSITION_BLUR, _UP_BLUR = 8.0, 15.0  # px along the rail
 _LOOK_AHEAD = 22.0  # px: the body is down this far before a low roof
 _TALLEST = 48.0  # px of headroom that are of any use
 _SHARE_OF_GAP = 0.36  # the body stays below the middle of a tunnel, to leave room for its knees
@@ -77,6 +77,8 @@ def _rail(loop: Points, first: int, level: Level, outline: Outline) -> Rails:
     ahead = _blurred(np.roll(loop, -1, axis=0) - np.roll(loop, 1, axis=0), _UP_BLUR)
     angle = np.arctan2(ahead[:, 1], ahead[:, 0])
     up = np.column_stack([-np.sin(angle), np.cos(angle)])
+    # Legs stride over hollows: where a broader curve lies further out, take that.
+    place += up * ((_blurred(loop, _UP_BLUR) - place) * up).sum(axis=1, keepdims=True).clip(0)
 
     reach = _TALLEST / _SHARE_OF_GAP
     clear = np.empty(len(loop))

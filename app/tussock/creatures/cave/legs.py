@@ -16,7 +16,7 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
-from tussock.creatures.cave.rails import SLICK, WHEEL, Rails, distance_along, ride_at, shifted
+from tussock.creatures.cave.rails import HEADROOM, SLICK, WHEEL, Rails, distance_along, ride_at, shifted
 from tussock.motion.collision import Outline, cast_ray, push_out
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.limbs import (
@@ -47,22 +47,26 @@ _COMFORTABLE, _OVERSTRETCHED = 0.93, 0.985  # of a leg's reach
 _APART = 7.0  # px that a foothold keeps from the next in its row
 _WINDOW = 0.3  # of a gait cycle, in which a group may lift
 _GRAB_TIME = 0.075  # s for a hanging leg to reach a foothold
+_FASTEST_FOOT = 480.0  # px/s
+_FOLDED = 13.0  # px short of fully folded: any nearer the hip, a moving foot would whip the knee round
+_SLACK, _TENSE = 90.0, 260.0  # 1/s²: a loose limb's muscle, with the body on a surface and in flight
+_LIMB_INERTIA = 0.07  # s
+_SHELTER = 0.75  # of the air that would drag a limb behind the body
 
 
 @inner_kernel
-def _rest(me: Record, leg: int, tuning: Tuning) -> float:
+def _rest(me: Record, leg: int) -> float:
     """Standing tall draws the feet in, and crouching spreads them."""
-    rise = me.height - tuning.ride_height
-    if rise > 0.0:
-        return float(REST[leg] * (1.0 - 0.018 * rise))
-    return float(REST[leg] - SIDE[leg] * 0.45 * rise)
+    if me.rise > 0.0:
+        return float(REST[leg] * (1.0 - 0.018 * me.rise))
+    return float(REST[leg] - SIDE[leg] * 0.45 * me.rise)
 
 
 @inner_kernel
 def _span(leg: int, dx: float, dy: float) -> float:
     """A distance from the hip as a share of the leg's reach. Too near to fold up to counts as too far."""
     distance = math.sqrt(dx * dx + dy * dy)
-    if distance < BONES[leg, 1] - BONES[leg, 0] + 0.2:
+    if distance < BONES[leg, 1] - BONES[leg, 0] + 3.5:
         return 2.0
     return float(distance / (BONES[leg, 0] + BONES[leg, 1]))
 
@@ -161,7 +165,7 @@ def _walk(
     speed = me.speed
     if state != LOOSE and me.heading * speed > 0.0:  # it is speeding up to a walk at least
         speed = me.heading * max(abs(speed), min(abs(speed) + 40.0, tuning.walk_speed))
-    direction, rest = max(-1.0, min(1.0, speed / 40.0)), _rest(me, leg, tuning)
+    direction, rest = max(-1.0, min(1.0, speed / 40.0)), _rest(me, leg)
     lead = 0.0 if state == LOOSE and GROUP[leg] == 0 else 0.5 * me.stroke * direction
     offset = _aim(me, legs, feet, leg, rails, rest + speed * time + lead)
     score, x, y, station, grip = _search(me, leg, rails, outline, offset, speed * time)
@@ -180,10 +184,13 @@ def _walk(
         mine.hold_x, mine.hold_y, mine.station, mine.grip = x, y, station, grip
     if go and state != STEPPING:
         distance = math.sqrt((x - feet[leg, FOOT_X]) ** 2 + (y - feet[leg, FOOT_Y]) ** 2)
-        lift = tuning.step_height * min(1.0, 0.4 + distance / 40.0) * BONES[leg, 0] ** 0.5 / 5.0
-        lift = 0.0 if state == LOOSE else min(lift, 0.4 * me.height)
+        lift = tuning.step_height * min(1.0, 0.4 + distance / 40.0) * BONES[leg, 1] / 36.0
+        lift = min(lift, 0.35 * (tuning.ride_height + me.rise))
         _, _, up_x, up_y = ride_at(rails, shifted(rails, me.station, rest + 0.5 * speed * time), 0.0)
-        begin_step(feet, leg, x, y, up_x * lift, up_y * lift, time)
+        if state == LOOSE:  # swing round the body, and not through it
+            up_x, up_y = 0.5 * (x + feet[leg, FOOT_X]) - me.x, 0.5 * (y + feet[leg, FOOT_Y]) - me.y
+            lift = max(0.0, 0.8 * BONES[leg, 1] / (math.sqrt(up_x * up_x + up_y * up_y) + 1e-6) - 1.0)
+        begin_step(feet, leg, x, y, up_x * lift, up_y * lift, max(time, distance / _FASTEST_FOOT))
     elif state == STEPPING:  # bend the step round to a new foothold, and be on it exactly in time
         share = 1.5 * dt / max(time, dt)
         feet[leg, TO_X] = mine.hold_x + (feet[leg, TO_X] - mine.hold_x) * max(0.0, 1.0 - share)
@@ -195,12 +202,21 @@ def _hang(
     me: Record, limb: Doubles, leg: int, hip_x: float, hip_y: float, tuning: Tuning, dt: float
 ) -> tuple[float, float]:
     """A ragdoll limb, with just enough muscle to stay on its own side. In flight it spreads for a landing."""
-    out, down = REST[leg] + SIDE[leg] * 7.0, 27.0 - 0.4 * abs(REST[leg])
+    out, down = 0.8 * REST[leg] + SIDE[leg] * 5.0, 27.0 - 0.33 * abs(REST[leg])
     sin, cos = math.sin(me.angle), math.cos(me.angle)
-    muscle = 110.0 if me.attached else 420.0
-    limb[1, 2] += (muscle * (me.x + out * cos + down * sin - limb[1, 0]) + 8.0 * me.vx) * dt
-    limb[1, 3] += (muscle * (me.y + out * sin - down * cos - limb[1, 1]) + 8.0 * me.vy) * dt
-    dangle(limb, hip_x, hip_y, BONES[leg], 0.0, -tuning.gravity, 0.06, dt)
+    x, y = me.x + out * cos + down * sin, me.y + out * sin - down * cos
+    knee_x, knee_y, x, y = two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
+    muscle = _SLACK if me.attached else _TENSE
+    sin, cos = math.sin(me.spin), math.cos(me.spin)
+    for joint in range(2):
+        dx, dy = limb[joint, 0] - me.x, limb[joint, 1] - me.y
+        limb[joint, 0], limb[joint, 1] = me.x + dx * cos - dy * sin, me.y + dx * sin + dy * cos
+        # The pose is reckoned from where the body was, since the limb has yet to move.
+        pull_x = muscle * ((x if joint else knee_x) - me.vx * dt - limb[joint, 0])
+        pull_y = muscle * ((y if joint else knee_y) - me.vy * dt - limb[joint, 1])
+        limb[joint, 2] += (pull_x + _SHELTER * me.vx / _LIMB_INERTIA) * dt
+        limb[joint, 3] += (pull_y + _SHELTER * me.vy / _LIMB_INERTIA) * dt
+    dangle(limb, hip_x, hip_y, BONES[leg], 0.0, -tuning.gravity, _LIMB_INERTIA, dt)
     return limb[1, 0], limb[1, 1]
 
 
@@ -219,6 +235,7 @@ def move_legs(
 ) -> None:
     """Move every leg by `dt`, and write its joints to `pose`. No step is quicker than `shortest`."""
     speed = abs(me.speed)
+    me.rise = min(me.height, rails[int(me.station), HEADROOM]) - tuning.ride_height
     me.stroke = 17.0 + 0.025 * speed
     me.swing = max(0.075, min(0.15, 0.82 * me.stroke / (speed + 1.0)))
     sin, cos = math.sin(me.angle), math.cos(me.angle)
@@ -243,11 +260,19 @@ def move_legs(
         elif feet[leg, FOOT_STATE] == LOOSE:
             x, y = _hang(me, limb, leg, hip_x, hip_y, tuning, dt)
         if feet[leg, FOOT_STATE] != PLANTED:
-            x, y, _ = push_out(outline, x, y, 0.5)
+            fold = _FOLDED + BONES[leg, 1] - BONES[leg, 0]
+            if feet[leg, FOOT_STATE] == STEPPING:
+                fold *= min(1.0, 5.0 * feet[leg, PROGRESS], 5.0 * (1.0 - feet[leg, PROGRESS]))
+            unfold = max(1.0, fold / (math.sqrt((x - hip_x) ** 2 + (y - hip_y) ** 2) + 1e-6))
+            x, y, _ = push_out(outline, hip_x + (x - hip_x) * unfold, hip_y + (y - hip_y) * unfold, 0.5)
+        if feet[leg, FOOT_STATE] == LOOSE:  # not even rock knocks it aside faster than it can move
+            dx, dy = x - feet[leg, FOOT_X] - me.vx * dt, y - feet[leg, FOOT_Y] - me.vy * dt
+            excess = max(0.0, 1.0 - 1.5 * _FASTEST_FOOT * dt / (math.sqrt(dx * dx + dy * dy) + 1e-6))
+            x, y = x - dx * excess, y - dy * excess
         knee_x, knee_y, x, y = two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
 
         if feet[leg, FOOT_STATE] != LOOSE:
-            limb[0, 2], limb[0, 3], limb[1, 2], limb[1, 3] = me.vx, me.vy, 0.0, 0.0
+            limb[0, 2], limb[0, 3], limb[1, 2], limb[1, 3] = me.vx, me.vy, 0.5 * me.vx, 0.5 * me.vy
         limb[0, 0], limb[0, 1], limb[1, 0], limb[1, 1] = knee_x, knee_y, x, y
         feet[leg, FOOT_X], feet[leg, FOOT_Y] = x, y
         pose[HIPS + leg, 0], pose[HIPS + leg, 1] = hip_x, hip_y

@@ -25,18 +25,18 @@ AREA_CELL = 8  # px
 
 _MIDDLE_STEP = 32  # px: the height of an area's middle has to fit in a byte
 _WET = 4
-_BEAM_FADE = 0.9982  # a pixel, under a roof
+_BEAM_FADE = 0.9988  # a pixel, under a roof
 _ROCK_FADE = 0.62  # a pixel: light soaks this little way into rock, which lights its rim
-_SKY_ROWS = 8  # at the top, where daylight comes in below the ragged edge of the frame
-_BACK_WALL = 8  # its depth
+_BACK_WALL = 11  # its depth
 
 
 @dataclass(frozen=True)
 class Maps:
-    """Each is (height, width[, 3]), lowest row first. Their shaders say what the channels are."""
+    """Each is (height, width[, channels]), lowest row first. Their shaders explain them."""
 
     sun: Bytes
     terrain: Bytes
+    rock: Bytes
     cavern: Bytes
 
 
@@ -70,7 +70,7 @@ def maps_of(level: Level) -> Maps:
     sun = _sun(level, open_sky)
     seams = (areas != _moved(areas, 1, 0)) | (areas != _moved(areas, 0, 1))
     tones, facing = _rock(level, _enlarged(seams.view(np.uint8), level) > 0, open_sky)
-    return Maps(sun, np.dstack([tones, facing, sun]), np.dstack([sun, kinds, middle]))
+    return Maps(sun, np.dstack([tones, sun]), facing, np.dstack([sun, kinds, middle]))
 
 
 def _enlarged(cells: Bytes, level: Level) -> Bytes:
@@ -108,7 +108,7 @@ def _sun(level: Level, open_sky: Mask) -> Bytes:
         solid = level.solid[y]
         for profile in starts.get(y, ()):
             np.maximum(waiting, profile, out=waiting)
-        if y >= height - _SKY_ROWS:
+        if y == height - 1:
             row[open_sky[y] & ~solid] = 255
         np.maximum(row, waiting, out=row, where=~solid)
         waiting *= solid
@@ -128,7 +128,7 @@ def _rock(level: Level, seams: Mask, open_sky: Mask) -> tuple[Bytes, Bytes]:
     tones = np.full(solid.shape, CLEAR, np.uint8)
 
     # A wall clings behind hollows and passages, and hides the seams between one area's scenery and the next.
-    near_rock = _share(solid, 22)
+    near_rock = _share(solid, 24)
     wall = (near_rock // 2 + stone // 2 > np.where(open_sky, np.uint8(96), np.uint8(60))) & (near_rock > 24)
     wall |= _share(seams, 22) > 7 + stone // 4
     np.copyto(tones, row + (_BACK_WALL + 1) - (near_rock > 100) + stone // 40, where=wall)
@@ -137,12 +137,12 @@ def _rock(level: Level, seams: Mask, open_sky: Mask) -> tuple[Bytes, Bytes]:
     _drips(level, tones)
 
     # Stones show only near the air, and fade into black.
-    bare = (255 - _share(solid, 13)) // 2 + stone // 3
+    bare = (255 - _share(solid, 19)) // 2 + stone // 2
     np.copyto(tones, np.uint8(UNDER), where=solid)
-    np.copyto(tones, row + (bare > 42) + (bare > 60), where=solid & (bare > 24))
+    np.copyto(tones, row + (bare > 44) + (bare > 72), where=solid & (bare > 32))
     rim = solid & ~_moved(solid, 0, 1)
     tones[solid & ~_moved(solid, 1, 0)] = FACE + 3
-    tones[rim | (_moved(rim, 0, 1) & solid & (stone > 24))] = TOP + 4
+    tones[rim | (_moved(rim, 0, 1) & solid & (stone > 24))] = TOP + 5
     rows, columns = np.nonzero(rim & _moved(rim, 2, 0) & (stone > 14))
     for down in range(4):  # moss
         mossy = (columns * 2654435761 >> 13) % 5 >= down
@@ -153,7 +153,7 @@ def _rock(level: Level, seams: Mask, open_sky: Mask) -> tuple[Bytes, Bytes]:
     facing = (np.minimum((rubble & 3) + (upward & (stone > 30)), 2) + np.uint8(1)) * solid
     for left, bottom, right, top in np.clip(level.plan.slick, 0, None).astype(int).reshape(-1, 4):
         box = np.s_[bottom:top, left:right]
-        facing[box] |= (solid[box] & (bare[box] > 52) & ~upward[box]) * np.uint8(_WET)
+        facing[box] |= (solid[box] & (bare[box] > 66) & ~upward[box]) * np.uint8(_WET)
     return tones, facing
 
 
@@ -172,4 +172,4 @@ def _drips(level: Level, tones: Bytes) -> None:
                 (rows[hangs] - down).clip(0, len(tones) - 1),
                 (columns[hangs] + side).clip(0, level.size[0] - 1),
             )
-            tones[place] = (FACE if side > 0 else UNDER) + 3
+            tones[place] = (FACE if side > 0 else UNDER) + 4

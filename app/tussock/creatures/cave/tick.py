@@ -93,13 +93,14 @@ def advance(
     dt = tick / substeps
     for _ in range(substeps):
         me.age += dt
-        was_vx, was_vy, was_still = me.vx, me.vy, me.speed == 0.0
+        was_vx, was_vy, was_angle, was_still = me.vx, me.vy, me.angle, me.speed == 0.0
         jump(me, rails, controls, tuning, dt)
         if me.attached:
             ride(me, rails, outline, controls, tuning, dt)
             _tilt(me, feet, rails, dt)
         else:
             fly(me, rails, outline, controls, tuning, dt)
+        me.spin = me.angle - was_angle
         if was_still and me.speed != 0.0:  # set off with the first group, at once
             me.phase = 0.15
         # A foot that lifts is still in the air when the tick ends, so none is ever seen to slide.

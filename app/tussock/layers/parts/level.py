@@ -3,7 +3,7 @@
 from typing import Any
 
 from tussock.creatures.cave.ground import Ground, survey
-from tussock.errors import TussockError
+from tussock.errors import TussockError, unknown_name
 from tussock.formats.level import load_level
 from tussock.scene.layer import Layer
 
@@ -14,3 +14,10 @@ def ground_of(layer: Layer[Any]) -> Ground:
     if level is None:
         raise TussockError('this layer needs the scene to have a level, such as level = "levels/cave.toml"')
     return survey(load_level(level))
+
+
+def check_points(layer: Layer[Any], *names: str) -> None:
+    """Refuse a named point, "layer" or "layer.part", whose layer is not in the scene. "" is no point."""
+    for owner in (name.partition(".")[0] for name in names if name):
+        if owner not in layer.around.layer_names:
+            raise TussockError(unknown_name("layer", owner, layer.around.layer_names))

@@ -1,0 +1,201 @@
+import numpy as np
+import pytest
+
+from support.caves import (
+    LEDGES,
+    ROOM,
+    WELL,
+    YARD,
+    ground_from,
+    hold,
+    play,
+    random_presses,
+    surfaces,
+    the_cave,
+)
+from support.outlines import distances, inside
+from tussock.creatures.cave.anatomy import GAZE, Controls, Tuning
+from tussock.creatures.cave.rails import SLICK
+from tussock.creatures.cave.spider import Spider
+
+FLOOR, CEILING, RIGHT_WALL = 40, 300, 860
+USUAL = Tuning()
+
+
+def in_room(extra="", at=None):
+    spider = Spider(ground_from(extra + ROOM))
+    if at:
+        spider.place_near(*at)
+    return spider
+
+
+def somewhere(ground, seed):
+    spider = Spider(ground)
+    spider.place(float(np.random.default_rng(seed).choice(np.flatnonzero(ground.rails[:, SLICK] == 0))))
+    return spider
+
+
+def nearby(edges, points, measure):
+    """`measure` against just the edges that span the points' heights, since there are so many of both."""
+    results = []
+    for part in np.array_split(points[np.argsort(points[:, 1])], len(points) // 200 + 1):
+        low, high = part[:, 1].min() - 8, part[:, 1].max() + 8
+        near = (edges[:, :, 1].max(axis=1) > low) & (edges[:, :, 1].min(axis=1) < high)
+        results.append(measure(edges[near], part))
+    return np.concatenate(results)
+
+
+def assert_sound(run, level):
+    assert np.isfinite(run.joints).all()
+    assert ((run.body > 0) & (run.body < level.size)).all()
+    assert not nearby(level.edges, run.body, inside).any()
+    assert nearby(level.edges, run.body, distances).min() > 4
+
+    stayed = run.planted[1:] & run.planted[:-1]
+    assert (run.feet[1:][stayed] == run.feet[:-1][stayed]).all()
+    landed = run.planted & ~np.vstack([np.zeros(8, bool), stayed])
+    assert landed.any()
+    assert nearby(level.edges, run.feet[landed], distances).max() < 1e-6
+
+    bones = np.linalg.norm(run.joints[:, 1:] - run.joints[:, run.parents[0, 1:]], axis=2)
+    assert np.abs(bones / run.lengths[0, 1:] - 1).max() < 1e-6
+    assert (run.feet == run.joints[:, -8:]).all()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_minute_of_random_keys_breaks_nothing(seed):
+    run = play(somewhere(the_cave(), seed), random_presses(seed))
+    assert_sound(run, the_cave().level)
+    assert run.attached.any() and not run.attached.all()
+
+
+@pytest.mark.parametrize("rate", [3, 20, 144])
+@pytest.mark.parametrize("level", [YARD, WELL, LEDGES], ids=["yard", "well", "ledges"])
+def test_nor_in_other_levels_or_at_other_tick_rates(level, rate):
+    ground = ground_from(level)
+    assert_sound(play(Spider(ground), random_presses(rate, 12, rate), rate), ground.level)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_standing_still_nothing_jitters_and_no_leg_steps(seed):
+    spider = somewhere(the_cave(), seed)
+    play(spider, hold(0.4, "right") + hold(1.6))
+    run = play(spider, hold(3.2))
+    assert (run.planted == run.planted[0]).all() and run.planted[0].sum() >= 6
+    assert (run.feet[:, run.planted[0]] == run.feet[0, run.planted[0]]).all()
+    assert np.abs(np.diff(run.joints, axis=0)).max() < 0.1
+    assert np.abs(np.diff(run.joints, 2, axis=0)).max() < 0.005
+
+
+def test_it_breathes_at_rest():
+    height = play(in_room(), hold(3.2)).body[:, 1]
+    assert np.ptp(height) == pytest.approx(2 * USUAL.breath, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("keys", "speed"), [(["left"], -USUAL.walk_speed), (["right", "run"], USUAL.run_speed)]
+)
+def test_it_walks_and_runs_with_alternating_legs_that_keep_their_order(keys, speed):
+    spider = in_room()
+    play(spider, hold(0.5, *keys))
+    run = play(spider, hold(1.3, *keys))
+    assert np.diff(run.body[:, 0]) * 60 == pytest.approx(speed, rel=0.02)
+    assert run.body[:, 1] == pytest.approx(FLOOR + USUAL.ride_height, abs=1)
+    for leg in range(6):  # each with the next in its row
+        assert (run.feet[:, leg, 0] < run.feet[:, leg + 2, 0]).all()
+        assert (run.planted[:, leg] | run.planted[:, leg + 2]).all()
+    assert ((run.planted[:-1] & ~run.planted[1:]).sum(axis=0) >= 3).all()
+    assert ((run.feet[..., 1] - FLOOR).max(axis=0) > 2).all()
+    assert np.abs(np.diff(run.joints, axis=0)).max() < 14
+
+
+def test_a_stick_sets_the_pace():
+    spider = in_room()
+    for _ in range(40):
+        spider.step(Controls(x=-0.5), 1 / 60)
+    assert spider.me["vx"] == pytest.approx(-USUAL.walk_speed / 2, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("at", "tall", "low"), [((450, FLOOR), "up", "down"), ((450, CEILING), "down", "up")]
+)
+def test_it_stands_tall_away_from_its_surface_and_crouches_towards_it(at, tall, low):
+    for key, height in ((tall, 29), (low, 11)):
+        body = play(in_room(at=at), hold(1, key)).body[-1]
+        assert np.abs(body - at) == pytest.approx([0, height], abs=2)
+
+
+@pytest.mark.parametrize(("charge", "height"), [(1 / 60, USUAL.hop_height), (0.7, USUAL.jump_height)])
+def test_a_longer_charge_jumps_higher(charge, height):
+    spider = in_room()
+    start = play(spider, hold(charge, "jump")).body[-1, 1]
+    run = play(spider, hold(2))
+    assert run.body[:, 1].max() - start == pytest.approx(height, abs=5)
+    assert not run.planted[run.body[:, 1].argmax()].any()
+    assert run.planted[-1].all()
+
+
+def test_holding_one_key_carries_it_round_the_whole_room():
+    run = play(in_room(), hold(13, "right", "run"))
+    kinds = [kind for kind in surfaces(run) if kind]
+    changes = [kind for kind, before in zip(kinds, ["", *kinds], strict=False) if kind != before]
+    assert changes == ["floor", "wall", "ceiling", "wall", "floor"]
+    assert run.attached.all()
+
+
+@pytest.mark.parametrize(
+    ("at", "key", "way"),
+    [
+        ((450, CEILING), "right", (1, 0)),
+        ((450, CEILING), "left", (-1, 0)),
+        ((RIGHT_WALL, 170), "up", (0, 1)),
+        ((RIGHT_WALL, 170), "down", (0, -1)),
+        ((RIGHT_WALL, 170), "right", (0, 1)),
+        ((40, 170), "up", (0, 1)),
+        ((40, 170), "left", (0, 1)),
+        ((40, 170), "right", (0, -1)),
+    ],
+)
+def test_a_fresh_key_means_what_it_says_on_the_screen(at, key, way):
+    body = play(in_room(at=at), hold(0.5, key)).body
+    assert (body[-1] - body[0]) / 45 == pytest.approx(way, abs=0.1)
+
+
+def test_up_alone_stops_on_the_ceiling():
+    run = play(in_room(at=(RIGHT_WALL, 170)), hold(4, "up"))
+    assert surfaces(run)[-1] == "ceiling" and run.body[-1, 0] > RIGHT_WALL - 90
+
+
+def test_with_no_hold_on_one_side_it_falls_after_its_coyote_time():
+    run = play(in_room("slick = [[300, 200, 600, 340]]\n", at=(700, CEILING)), hold(2.5, "left"))
+    one_sided = ~(run.planted[:, :4].any(axis=1) & run.planted[:, 4:].any(axis=1))
+    fell = np.argmin(run.attached)
+    assert (fell - np.argmax(one_sided)) / 60 == pytest.approx(USUAL.coyote_time, abs=0.02)
+    assert surfaces(run)[-1] == "floor"
+
+
+def test_a_leg_with_nothing_to_hold_hangs():
+    wet = play(in_room("slick = [[300, 200, 600, 340]]\n", at=(624, CEILING)), hold(2))
+    loose = ~wet.planted[-1]
+    assert loose.any() and wet.attached.all()
+    assert (wet.feet[-1, loose, 1] < CEILING - 4).all()
+
+
+def test_it_ducks_before_a_low_roof():
+    body = play(Spider(ground_from(LEDGES)), hold(2.8, "right")).body  # the roof is from x = 160 to 284
+    height = np.interp([90, 160, 220, 335], *body.T) - 40
+    assert height == pytest.approx([20, 12, 11.5, 20], abs=1.6)
+
+
+def test_it_tilts_with_a_slope():
+    spider = Spider(ground_from(YARD))
+    spider.place_near(230, 65)
+    assert 25 < np.degrees(spider.me["angle"]) < 42  # the slope is 40 degrees, and shorter than its stance
+
+
+def test_its_eyes_follow_the_nearest_sight():
+    spider = in_room()
+    sights = spider.pose[0] + [(100.0, 0.0), (-30.0, 40.0)]
+    for _ in range(60):
+        spider.step(Controls(), 1 / 60, sights)
+    assert spider.pose[GAZE] == pytest.approx((-0.6, 0.8), abs=0.02)

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from support.caves import LEDGES, ROOM, WELL, YARD, ground_from, one_round, play, surfaces, the_cave
+from tussock.creatures.cave.spider import Spider
+from tussock.creatures.cave.tour import Tour
+
+
+@pytest.fixture(scope="module")
+def round_of_the_cave():
+    return one_round(Spider(the_cave()))
+
+
+def test_the_tour_reaches_every_area_on_floor_wall_and_ceiling(round_of_the_cave):
+    tour, run = round_of_the_cave
+    level = the_cave().level
+    assert tour.reached == list(range(len(level.plan.tour)))
+    x, y = run.body.T
+    assert len(level.areas) == 4
+    for area in level.areas:
+        left, bottom, right, top = area.box
+        seen = set(surfaces(run)[(left < x) & (x < right) & (bottom < y) & (y < top)])
+        assert seen >= {"floor", "wall", "ceiling"}, area.name
+
+
+def test_on_the_tour_legs_seldom_cross_and_never_snap(round_of_the_cave):
+    joints = round_of_the_cave[1].joints
+    knees, feet = joints[:, 9:17], joints[:, 17:]
+
+    def side(a, b, point):
+        return np.sign((b - a)[..., 0] * (point - a)[..., 1] - (b - a)[..., 1] * (point - a)[..., 0])
+
+    a, b, c, d = knees[:, :-2], feet[:, :-2], knees[:, 2:], feet[:, 2:]
+    crossed = (side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))
+    assert crossed.any(axis=1).mean() < 0.01
+    assert np.linalg.norm(np.diff(joints - joints[:, :1], axis=0), axis=2).max() < 24
+
+
+def test_the_tour_ends_where_it_can_begin_again(round_of_the_cave):
+    spider = Spider(the_cave())
+    spider.place_near(*round_of_the_cave[1].body[-1])
+    assert one_round(spider)[0].reached == round_of_the_cave[0].reached
+
+
+@pytest.mark.parametrize("level", [None, YARD, WELL, LEDGES], ids=["cave", "yard", "well", "ledges"])
+def test_it_walks_jumps_and_climbs_the_same_route_at_20_and_60_ticks(level):
+    ground = ground_from(level) if level else the_cave()
+    routes = []
+    for rate in (20, 60):
+        tour, run = one_round(Spider(ground), rate)
+        assert tour.reached == list(range(len(ground.level.plan.tour)))
+        assert set(surfaces(run)) >= {"floor", "wall", "ceiling"}
+        jumps = sum(bool(stop.jump) for stop in ground.level.plan.tour)
+        assert (run.attached[:-1] & ~run.attached[1:]).sum() == jumps
+        routes.append(run.body[:: rate // 20])
+    gaps = np.linalg.norm(routes[0][:, None] - routes[1], axis=2)
+    assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 25
+
+
+def test_the_same_keys_give_the_same_motion_at_20_and_60_ticks():
+    spider, pressed = Spider(the_cave()), []
+    tour = Tour(spider, spider.ground.level.plan.tour)
+    slow = play(spider, (pressed.append(tour.keys(1 / 20)) or pressed[-1] for _ in range(200)), 20)
+    fast = play(Spider(the_cave()), [keys for keys in pressed for _ in range(3)], 60)
+    assert slow.joints == pytest.approx(fast.joints[2::3], abs=1e-4)
+
+
+def test_with_no_waypoints_it_wanders():
+    spider = Spider(ground_from(ROOM))
+    tour = Tour(spider, ())
+    assert np.ptp(play(spider, (tour.keys(1 / 60) for _ in range(300))).body[:, 0]) > 300

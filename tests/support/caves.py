@@ -1,0 +1,133 @@
+"""Small levels, and running the spider in them with no OpenGL."""
+
+import functools
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from tussock.creatures.cave.anatomy import Controls
+from tussock.creatures.cave.ground import survey
+from tussock.creatures.cave.tour import Tour
+from tussock.formats.level import load_level
+from tussock.paths import ASSETS
+from tussock.scene.input import Input
+
+# A bare room: its floor is at y = 40, its ceiling at 300, and its walls at x = 40 and 860.
+ROOM = """
+size = [900, 340]
+roughness = 0
+start = [450, 60]
+[[shapes]]
+points = [[40, 40], [860, 40], [860, 300], [40, 300]]
+"""
+
+YARD = """
+size = [640, 360]
+start = [100, 80]
+shapes = [
+    { points = [[30, 40], [200, 40], [260, 90], [600, 90], [600, 320], [30, 320]] },
+    { points = [[350, 100], [350, 30], [420, 30], [420, 100]] },
+    { fill = "rock", points = [[300, 330], [340, 330], [320, 240]] },
+]
+tour = [
+    { to = [280, 90], run = true, jump = 0.3, keys = ["right"] },
+    { to = [600, 200] },
+    { to = [150, 320], jump = 0.05 },
+]
+"""
+
+WELL = """
+size = [360, 640]
+roughness = 2
+start = [180, 90]
+shapes = [
+    { points = [[180, 120], [180, 520]], width = 170 },
+    { fill = "rock", points = [[280, 300], [225, 310]], width = 30 },
+]
+tour = [
+    { to = [265, 400], jump = 0.5, keys = ["left"] },
+    { to = [95, 500] },
+    { to = [180, 605], jump = 0.05 },
+]
+"""
+
+LEDGES = """
+image = "ledges.png"
+scale = 4
+start = [60, 60]
+tour = [
+    { to = [330, 40] },
+    { to = [440, 40], jump = 0.5 },
+    { to = [280, 150], run = true },
+    { to = [100, 280], jump = 0.05 },
+]
+"""
+
+
+def ledges_picture():
+    """160 x 80: a low tunnel under a block, and a shelf that only a jump reaches."""
+    picture = Image.new("1", (160, 80))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((5, 10, 154, 69), 1)
+    pen.rectangle((40, 10, 70, 61), 0)
+    pen.rectangle((70, 38, 125, 43), 0)
+    return picture
+
+
+@functools.cache
+def ground_from(text):
+    with tempfile.TemporaryDirectory() as folder:
+        ledges_picture().save(Path(folder, "ledges.png"))
+        Path(folder, "level.toml").write_text(text)
+        return survey(load_level(Path(folder, "level.toml")))
+
+
+@functools.cache
+def the_cave():
+    return survey(load_level(ASSETS / "levels" / "cave.toml"))
+
+
+def play(spider, presses, rate=60):
+    """Step once for each set of keys. Returns each of the probe's arrays over time, and some of the state."""
+    frames = []
+    for keys in presses:
+        spider.step(Controls(*Input(frozenset(keys)).move, "run" in keys, "jump" in keys), 1 / rate)
+        me = spider.me
+        frames.append({**spider.probe(), "attached": me["attached"] == 1, "angle": me["angle"]})
+    return SimpleNamespace(**{name: np.array([frame[name] for frame in frames]) for name in frames[0]})
+
+
+def hold(seconds, *keys, rate=60):
+    return [set(keys)] * round(seconds * rate)
+
+
+def random_presses(seed, seconds=60, rate=60):
+    """From single ticks of mashing to long holds."""
+    random, presses = np.random.default_rng(seed), []
+    chances = {"left": 0.35, "right": 0.4, "up": 0.25, "down": 0.2, "run": 0.4, "jump": 0.25}
+    while len(presses) < seconds * rate:
+        keys = {key for key, chance in chances.items() if random.random() < chance}
+        presses += [keys] * int(1 + random.exponential(rate * (0.03, 0.3, 1.0)[seed % 3]))
+    return presses[: seconds * rate]
+
+
+def one_round(spider, rate=60):
+    """Play the level's tour once. Returns the tour and what happened."""
+    tour = Tour(spider, spider.ground.level.plan.tour)
+
+    def presses():
+        for _ in range(150 * rate):
+            if not tour.rounds:
+                yield tour.keys(1 / rate)
+
+    return tour, play(spider, presses(), rate)
+
+
+def surfaces(run):
+    """For each tick: "floor", "wall" or "ceiling", by which way up it is holding on, or else ""."""
+    upright = np.cos(run.angle)
+    kind = np.select([upright > 0.8, upright < -0.8, np.abs(upright) < 0.3], ["floor", "ceiling", "wall"], "")
+    return np.where(run.planted[:, :4].any(axis=1) & run.planted[:, 4:].any(axis=1), kind, "")

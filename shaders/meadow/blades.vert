@@ -51,7 +51,8 @@ void main() {
     Clump clump = find_clump(site.place);
     vec2 outwards = clump.outwards * u_clumps.y;
     vec2 place = site.place - 0.4 * u_clumps.x * outwards + 0.08 * (more.xy - 0.5);
-    vec3 root = vec3(place.x, soil.height - 0.03, place.y);
+    float rise = dot(site.place - place, soil.normal.xz) / soil.normal.y;
+    vec3 root = vec3(place.x, soil.height + rise - 0.03, place.y);
     float stature = 1.0 + u_clumps.y * (0.9 * clump.traits.x * clump.traits.x - 0.2) - 0.6 * dot(outwards, outwards);
     stature *= 0.55 + 0.6 * chance.x;
     float blade_length = u_blade_size.y * stature * (0.72 + 0.4 * soil.lushness) * (0.5 + 0.5 * shown);
@@ -89,11 +90,11 @@ void main() {
 
     // Far blades are too small for their own normals and colours, which would only sparkle. Nor should one that
     // stands for many show its dark base, which they would have hidden.
-    float own = 1.0 / (0.92 + range * range / 1200.0 + 0.08 * widening * widening);
+    float own = 1.0 / (0.95 + range * range / 1200.0 + 0.04 * widening * widening);
     vec3 normal = blade_normal(side, tangent, -ray, edge);
     float dryness = (1.0 - soil.lushness) * 0.75 + 0.5 * (clump.traits.y - 0.6) + own * (more.x * more.x * more.x - 0.25);
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
-    float up = mix(0.8, u, min(1.15 * own, 1.0));
+    float up = mix(0.8, u, min(own * (1.28 - 0.14 * min(widening, 2.2)), 1.0));
     vec3 albedo = to_linear(mix(u_root_color, tip_color, up * (0.4 + 0.6 * up)));
 
     // The sun reaches what stands above its neighbours, and the side of a tussock that is turned to it.
@@ -104,5 +105,5 @@ void main() {
     float facing = mix(0.3, max(0.0, (towards_sun + 0.5) / 1.5), 0.8 * own);
     float sheen = pressure * mix(1.0, 2.0 * chance.y, own);
     v_color = develop(apply_fog(turf_light(albedo, ray, exposed, lit, facing, sheen), v_position));
-    if (u_debug) v_color = vec3(pressure, u, clump.traits.x);
+    if (u_debug) v_color = u * mix(vec3(0.1, 0.2, 0.7), vec3(1.0, 0.85, 0.2), min(pressure, 1.0));  // the gusts
 }

@@ -15,7 +15,12 @@ const mat2 FIELDS = mat2(0.011, -0.004, 0.005, 0.009);  // from metres to fields
 vec3 ground_color(vec3 position, vec3 normal, float lushness) {
     float range = distance(position, u_eye);
     vec3 ray = (position - u_eye) / range;
-    float open = smoothstep(0.1 * u_shaded_within - 1e-3, u_shaded_within, range);
+    float pressure = 0.0;
+#ifndef NO_BENDING
+    pressure = mix(0.4 * min(u_wind_strength, 1.0), wind_pressure(position.xz), 1.0 / (1.0 + range * range / 2e4));
+#endif
+    // A gust that lays the grass over lets the light in too.
+    float open = max(smoothstep(0.1 * u_shaded_within - 1e-3, u_shaded_within, range), 0.6 * min(pressure, 1.0));
     float grain = textureLod(u_grain, position.xz * vec2(0.006, 0.004), 0.0).r - 0.5;
     float tufts = textureLod(u_grain, position.xz * vec2(0.07, 0.03), 0.0).r - 0.5;
 
@@ -26,10 +31,6 @@ vec3 ground_color(vec3 position, vec3 normal, float lushness) {
     float dryness = mix((1.0 - lushness) * 0.75 + 0.5 * grain, 1.7 * field.x * field.x, farmed);
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
     vec3 albedo = to_linear(mix(u_root_color, tip_color, open * (0.75 + 0.25 * farmed * field.y) * (1.0 - wooded)));
-    float pressure = 0.0;
-#ifndef NO_BENDING
-    pressure = mix(0.4 * min(u_wind_strength, 1.0), wind_pressure(position.xz), 1.0 / (1.0 + range * range / 2e4));
-#endif
     float lit = sunlit(position, normal) * raking_light(normal);
     vec3 color = turf_light(albedo, ray, mix(0.25, 0.9 + 0.3 * tufts - 0.3 * wooded, open), lit, 0.3, pressure);
     return develop(apply_fog(color, position));

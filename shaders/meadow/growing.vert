@@ -17,8 +17,7 @@ void main() {
     float span = in_sprouts_to.w - in_sprouts_from.w;
     float reached = clamp((front - in_sprouts_from.w) / max(span, 1e-6), 0.0, 1.0);
     float age = max(front - in_sprouts_to.w, 0.0);
-    // Wood goes on thickening to the end. Only cards have a texture whose v runs against their leaf weight.
-    bool is_card = span == 0.0 && in_uv.y + in_weights.z == 1.0;
+    bool is_card = in_sprouts_from.w < 0.0;  // a card unfolds where it is, but wood goes on thickening to the end
     float girth = is_card ? smoothstep(0.0, UNFOLDING, age) : age / (1.0 + UNFOLDING - in_sprouts_to.w);
 
     vec3 axis = mix(in_sprouts_from.xyz, in_sprouts_to.xyz, reached);

@@ -13,7 +13,7 @@ void main() {
     // One small mipmap serves, since nothing drawn this way is large in the picture.
 #ifdef CUTOUT
     vec4 texel = textureLod(u_texture, v_uv, 4.0);
-    if (texel.a < 0.3) discard;
+    if (texel.a < 0.24) discard;
 #else
     vec4 texel = textureLod(u_texture, v_uv, 1.0);
 #endif

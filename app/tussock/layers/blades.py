@@ -13,7 +13,7 @@ from tussock.scene.settings import LayerSettings
 MAX_BLADES = 20_000_000
 
 _FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a million in view
-_LEAST_SHARE = 0.014  # of the count, at a quality of 0
+_LEAST_SHARE = 0.009  # of the count, at a quality of 0
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip
@@ -33,7 +33,7 @@ class BladesSettings(LayerSettings):
     clump_size: float = setting(0.8, "The distance between tussocks", low=0.2, high=4, unit="m", live=True)
     clumping: float = setting(0.7, "0 is an even lawn, 1 is all tussocks", low=0, high=1, live=True)
     lean: float = setting(
-        0.85, "How far the strongest gust of a breeze tilts it", low=0, high=2, unit="rad", live=True
+        0.74, "How far the strongest gust of a breeze tilts it", low=0, high=2, unit="rad", live=True
     )
     flutter_rate: float = setting(1.3, "How fast tips bob", low=0, high=10, unit="Hz", live=True)
     root_color: Color = setting("#24502a", "The colour at the root", live=True)
@@ -85,7 +85,7 @@ def _layout(count: int, reach: float, height: float, quality: float) -> Layout:
     density = _FULL_DENSITY * (drawn / 1e6) ** 0.33
     thinning = Thinning.holding(drawn, density, reach * (0.55 + 0.45 * quality))
     simplify_at = (7.0 * quality, 5.0 + 10.0 * quality, 9.0 + 21.0 * quality)
-    return Layout(thinning, simplify_at, 2.0 * height + 0.3)
+    return Layout(thinning, simplify_at, (1.1 + 0.9 * quality) * height + 0.3)
 
 
 LAYER = Blades

@@ -66,7 +66,7 @@ class Ground(Layer[GroundSettings]):
             u_root_color=settings.root_color[:3],
             u_tip_color=settings.tip_color[:3],
             u_dry_color=settings.dry_color[:3],
-            u_shaded_within=settings.shaded_within * (0.2 + 0.8 * frame.quality),
+            u_shaded_within=settings.shaded_within * (0.36 + 0.64 * frame.quality),
         )
 
     def _web(self, step: int) -> Geometry:

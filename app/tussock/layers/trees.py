@@ -87,7 +87,6 @@ class Trees(Layer[TreesSettings]):
         settings = self.settings
         self.casts_shadow = settings.shadows
         self._specimens = self._grow()
-        self._placements = self._place()
         self._renderers: dict[float, list[PlantRenderer]] = {}
         boxes = [renderer.bounds for renderer in self._at_quality(1.0) if renderer.copies]
         self._bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))]) if boxes else None
@@ -111,13 +110,16 @@ class Trees(Layer[TreesSettings]):
         return self._bounds
 
     def counts(self) -> Mapping[str, int]:
-        shares = self._placements[:1] if self._regrows else self._placements
-        return {"plants": sum(len(placements.rows()) for placements in shares)}
+        return {"plants": len(self._chosen) + sum(grove.count for grove in self.settings.groves)}
 
     def loop_obstacle(self) -> str | None:
         growth = self.settings.growth
         grows_once = growth.duration and not growth.stand and growth.start + growth.duration > 0
         return "it grows once and for all" if grows_once else None
+
+    @property
+    def _chosen(self) -> tuple[tuple[float, float], ...]:
+        return self.settings.at if self.settings.at or self.settings.groves else ((0.0, 0.0),)
 
     @property
     def _regrows(self) -> bool:
@@ -141,12 +143,12 @@ class Trees(Layer[TreesSettings]):
             refusal.key_path = ("lsystem", *place)
             raise refusal from None
 
-    def _place(self) -> list[Placements]:
-        """Where each variant stands."""
+    def _place(self, kept: float) -> list[Placements]:
+        """Where each variant stands, when only a share of each grove is `kept`."""
         settings, rng = self.settings, self.random()
-        if len(settings.at) + sum(grove.count for grove in settings.groves) > MAX_PLANTS:
+        if self.counts()["plants"] > MAX_PLANTS:
             raise TussockError(f"a layer may have at most {MAX_PLANTS:,} plants")
-        chosen = settings.at if settings.at or settings.groves else [(0.0, 0.0)]
+        chosen = self._chosen
         x, z = np.vstack([np.reshape(chosen, (-1, 2)), *(_strew(grove, rng) for grove in settings.groves)]).T
         chance = rng.uniform(-1, 1, (len(x), 3))
         chance[:1] = 0
@@ -156,17 +158,18 @@ class Trees(Layer[TreesSettings]):
             1 + settings.variety * chance[:, 2:] * (1, 0.6, 0.2)
         )
         feet = np.column_stack([x, self.around.scene.land.height(x, z) - _SUNK * heights, z])
-        shares = [
-            np.s_[:] if self._regrows else np.s_[i :: settings.variants] for i in range(settings.variants)
-        ]
-        return [Placements(feet[share], yaws[share], heights[share], tints[share]) for share in shares]
+        ranks = [np.arange(grove.count) / max(grove.count, 1) for grove in settings.groves]
+        shown = np.concatenate([np.zeros(len(chosen)), *ranks]) < kept
+        variants = np.arange(len(x)) % settings.variants
+        picks = [shown & (self._regrows | (variants == variant)) for variant in range(settings.variants)]
+        return [Placements(feet[pick], yaws[pick], heights[pick], tints[pick]) for pick in picks]
 
     def _at_quality(self, quality: float) -> list[PlantRenderer]:
         share = next(share for least, share in _DETAIL_BY_QUALITY if quality >= least)
         if share not in self._renderers:
             self._renderers[share] = [
                 self._renderer(specimen, placements, share * self.settings.detail)
-                for specimen, placements in zip(self._specimens, self._placements, strict=True)
+                for specimen, placements in zip(self._specimens, self._place(share**0.6), strict=True)
             ]
         return self._renderers[share]
 

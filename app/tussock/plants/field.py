@@ -21,8 +21,8 @@ BLOCK = 4  # far cells are drawn in squares of this many a side
 HALF_WIDTH = 160.0  # the field is a square round the origin
 WIDE_VIEW = math.radians(75)  # a field's count is what a view this wide holds
 
-_SPLIT_WITHIN = 14.0  # metres; nearer blocks are culled and thinned cell by cell
-_BATCH_STEP = 1.25  # tiles whose counts are within this ratio share a draw call
+_SPLIT_WITHIN = 22.0  # metres; nearer blocks are culled and thinned cell by cell
+_BATCH_STEP = 1.2  # tiles whose counts are within this ratio share a draw call
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Thinning:
     @classmethod
     def holding(cls, count: float, density: float, reach: float) -> "Thinning":
         """The one that puts `count` blades in a wide view, with at least `density` at the eye."""
+        if not count:
+            return cls(0.0, 1.0, 0.0)
         density = max(density, 1.5 * count / (WIDE_VIEW / 2 * reach**2))
         low, high = 1e-3, 10 * reach
         for _ in range(40):
@@ -51,7 +53,7 @@ class Thinning:
         return WIDE_VIEW / 2 * self.density * self.near**2 * math.log1p((self.reach / self.near) ** 2)
 
     def per_cell(self, distance: Array) -> Array:
-        return CELL**2 * self.density / (1 + np.square(distance / self.near))
+        return np.asarray(CELL**2 * self.density / (1 + np.square(distance / self.near)))
 
 
 class Batch(NamedTuple):
@@ -84,7 +86,12 @@ class Field:
         corners = np.arange(side * BLOCK + 1) * CELL - HALF_WIDTH
         heights = land.height(corners[:, None], corners[None, :])
         lushness = land.lushness(corners[:, None], corners[None, :])
-        self.survey = np.stack([heights, *np.gradient(heights, CELL), lushness]).T.astype(np.float32)
+        # Straight lines between samples cut under hilltops and over hollows. This shares the error out.
+        edged = np.pad(heights, 1, mode="reflect", reflect_type="odd")
+        bulge = 4 * heights - edged[2:, 1:-1] - edged[:-2, 1:-1] - edged[1:-1, 2:] - edged[1:-1, :-2]
+        self.survey = np.stack([heights + bulge / 12, *np.gradient(heights, CELL), lushness]).T.astype(
+            np.float32
+        )
         around = np.stack([heights[:-1, :-1], heights[1:, :-1], heights[:-1, 1:], heights[1:, 1:]])
         x, z = np.meshgrid(corners[:-1], corners[:-1], indexing="ij")
         # A box is its least corner and then its greatest.

@@ -35,7 +35,8 @@ def build_cards(branching: Branching, nodes: Sequence[int], offsets: Array, faci
     uvs = np.tile(_CORNERS * (1, -1) + (0.5, 1), (len(nodes), 1))
     triangles = (4 * np.arange(len(nodes))[:, None] + np.array([0, 1, 2, 0, 2, 3])).reshape(-1, 3)
     normals = np.repeat(facings, 4, axis=0)
-    return Part(stalks[:, :3] + offsets.reshape(-1, 3), normals, uvs, weights, stalks, stalks, triangles)
+    unfolds = stalks * (1, 1, 1, 0) - (0, 0, 0, 1)
+    return Part(stalks[:, :3] + offsets.reshape(-1, 3), normals, uvs, weights, unfolds, stalks, triangles)
 
 
 class Canopy:
@@ -51,7 +52,7 @@ class Canopy:
         clumps = _blur(density, 1)
         crown = _blur(clumps, 12)
         outwards = sum(
-            -np.stack(np.gradient(mass), -1) / (mass[..., None] + 0.05) for mass in (clumps, crown)
+            -np.stack(list(np.gradient(mass)), -1) / (mass[..., None] + 0.05) for mass in (clumps, crown)
         )
         overhead = np.cumsum(_blur(clumps, 2)[:, ::-1], axis=1)[:, ::-1]
         openness = 0.6 * np.exp(-0.16 * overhead) + 0.4 * np.exp(-1.1 * crown)

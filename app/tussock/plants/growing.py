@@ -103,7 +103,7 @@ class Specimen:
         count = max(round(total * detail), min(total, _FEWEST_CARDS))
         # Evenly through the word, which is evenly through the crown. Together they cover nearly as much.
         kept = np.arange(count) * total // count
-        offsets = kind.offsets[kept] * (total / count) ** 0.36
+        offsets = kind.offsets[kept] * (total / count) ** 0.44
         part = build_cards(self._branching, np.array(kind.nodes)[kept].tolist(), offsets, kind.facings[kept])
         outwards, openness = self._canopy.sample(part.positions)
         facings = part.normals * np.where((part.normals * outwards).sum(axis=1, keepdims=True) < 0, -1, 1)

@@ -65,14 +65,15 @@ class Land(Settings):
 
     def hit(self, origin: Sequence[float], ray: Sequence[float]) -> tuple[float, float] | None:
         """The x and z where a ray from above first meets the ground. None if it passes over it."""
-        steps = np.geomspace(1e-2, HORIZON, 96)[:, None] / np.linalg.norm(ray)
-        points = np.asarray(origin) + steps * np.asarray(ray)
-        clearance = points[:, 1] - self.height(points[:, 0], points[:, 2])
-        under = int(np.argmax(clearance <= 0))
-        if not under:
-            return None
+        points = np.asarray(origin) + np.outer(np.geomspace(1e-2, HORIZON, 96), ray) / np.linalg.norm(ray)
+        for _ in range(2):  # in long strides, and then in short ones within the stride that went under
+            clearance = points[:, 1] - self.height(points[:, 0], points[:, 2])
+            under = int(np.argmax(clearance <= 0))
+            if not under:
+                return None
+            points = np.linspace(points[under - 1], points[under], 16)
         share = clearance[under - 1] / (clearance[under - 1] - clearance[under])
-        x, _, z = (points[under - 1] + share * (points[under] - points[under - 1])).tolist()
+        x, _, z = (points[0] + share * (points[-1] - points[0])).tolist()
         return x, z
 
 

@@ -57,7 +57,7 @@ class _Canvas:
             self.polygon(edge + rib[::-1], tuple(tone))
 
     def pixels(self) -> NDArray[np.uint8]:
-        return np.dstack([self._color.reduce(_OVERSAMPLE), self._mask.reduce(_OVERSAMPLE)])
+        return np.dstack([np.asarray(image.reduce(_OVERSAMPLE)) for image in (self._color, self._mask)])
 
 
 def _oval(u: float) -> float:
@@ -65,11 +65,15 @@ def _oval(u: float) -> float:
 
 
 def _lobed(u: float) -> float:
-    return 0.33 * abs(math.sin(math.pi * u**1.25)) ** 0.7 * (0.7 + 0.3 * abs(math.sin(4.5 * math.pi * u)))
+    return (
+        0.33
+        * math.pow(abs(math.sin(math.pi * u**1.25)), 0.7)
+        * (0.7 + 0.3 * abs(math.sin(4.5 * math.pi * u)))
+    )
 
 
 def _petal(u: float) -> float:
-    return 0.4 * abs(math.sin(math.pi * u**1.5)) ** 0.6
+    return 0.4 * math.pow(abs(math.sin(math.pi * u**1.5)), 0.6)
 
 
 def _twigs(canvas: _Canvas, count: int) -> list[tuple[complex, complex]]:

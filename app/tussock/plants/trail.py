@@ -40,10 +40,10 @@ def trail_uniforms(
     if not strides:
         return {"u_trail_length": 0}
     reach = max(detail[2] for detail in details)
-    x, z = ([stride[i] for stride in strides for i in (axis, axis + 2)] for axis in (0, 1))
+    xs, zs = ([stride[i] for stride in strides for i in (axis, axis + 2)] for axis in (0, 1))
     return {
         "u_trail_length": len(strides),
-        "u_trail_box": (min(x) - reach, min(z) - reach, max(x) + reach, max(z) + reach),
+        "u_trail_box": (min(xs) - reach, min(zs) - reach, max(xs) + reach, max(zs) + reach),
         "u_trail_strides": tuple(number for stride in strides for number in stride),
         "u_trail_details": tuple(number for detail in details for number in detail),
     }

@@ -24,7 +24,7 @@ class Part(NamedTuple):
     normals: Array
     uvs: Array
     weights: Array
-    sprouts_from: Array  # (n, 4): where on the wood a vertex starts out, and when
+    sprouts_from: Array  # (n, 4): where on the wood a vertex starts out, and when; -1 for a card
     sprouts_to: Array  # (n, 4): the point of the wood's axis that it ends up beside, and when
     triangles: NDArray[np.int64]
 
@@ -33,12 +33,14 @@ def build_wood(branching: Branching, detail: float) -> list[Part]:
     """A tube for every stem that is thick enough to be seen, in one part for each number of sides."""
     nodes = np.column_stack([branching.points, branching.radii, branching.weights, branching.births])
     radii: list[float] = branching.radii.tolist()
-    thinnest = min(_FINEST_TWIG / detail, 0.4 * max(radii), 0.04 * max(radii) / detail)
+    # A slender plant is judged by its own thickest stem, and even the least detail keeps that.
+    thickest = max((radii[stem[1]] for stem in branching.stems), default=0.0)
+    thinnest = min(_FINEST_TWIG / detail, thickest * min(0.04 / detail**1.4, 0.4))
     by_sides: dict[int, list[list[int]]] = {}
     for stem in branching.stems:
         radius = radii[stem[1]]
         if radius >= thinnest:
-            sides = next(sides for least, sides in _SIDES if radius * detail**0.5 >= least)
+            sides = next(sides for least, sides in _SIDES if radius * detail**0.8 >= least)
             by_sides.setdefault(sides, []).append(stem[:2] + [n for n in stem[2:] if radii[n] >= thinnest])
     return [
         _tubes([_rings(nodes, stem, sides) for stem in stems], sides) for sides, stems in by_sides.items()

@@ -58,9 +58,9 @@ class ShadowPass:
 @lru_cache(maxsize=4)
 def _sun_view(boxes: tuple[_Corner, ...], towards_sun: _Corner) -> tuple[glm.mat4x4, float]:
     """The projection that just holds the boxes as the sun sees them, and the length of its longer side."""
-    turn = glm.lookAt(glm.vec3(), -glm.vec3(towards_sun), glm.vec3(0, 1, 0))
+    turn = glm.lookAt(glm.vec3(), -glm.vec3(*towards_sun), glm.vec3(0, 1, 0))
     corners = [corner for box in boxes for corner in itertools.product(*zip(box[:3], box[3:], strict=True))]
-    seen = np.array([turn * glm.vec3(corner) for corner in corners])
+    seen = np.array([turn * glm.vec3(*corner) for corner in corners])
     low, high = seen.min(axis=0), seen.max(axis=0)
     span = max(float((high - low)[:2].max()), 1e-4)
     # Square texels keep the softness of a shadow's edge the same all round, and cost less to fill.

@@ -43,19 +43,21 @@ class Sward:
         self._geometries: dict[int, Geometry] = {}
         self._planned_for: object = None
 
-    def draw(self, frame: Frame, layout: Layout, state: State, **uniforms: object) -> None:
+    def draw(self, frame: Frame, layout: Layout, state: State, **uniforms: Any) -> None:
         uniforms |= self._prepare(frame, layout)
+        started = False
         for first, tiles, side, plants, shape in self.plan.batches:
-            self._program.draw(
-                self._geometry(shape, plants),
-                state,
-                instances=tiles,
-                vertices=plants * self._shapes[shape].size,
-                u_batch=(first, side.bit_length() - 1),
-                **uniforms,
-            )
+            geometry, vertices = self._geometry(shape, plants), plants * self._shapes[shape].size
+            batch = first, side.bit_length() - 1
+            if started:
+                self._program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)
+            else:
+                self._program.draw(
+                    geometry, state, instances=tiles, vertices=vertices, u_batch=batch, **uniforms
+                )
+                started = True
 
-    def probe(self, frame: Frame, layout: Layout, slots: Sequence[int], **uniforms: object) -> Arrays:
+    def probe(self, frame: Frame, layout: Layout, slots: Sequence[int], **uniforms: Any) -> Arrays:
         """Some `slots` of the first few plants of every tile in view, in the wind and without it."""
         uniforms |= self._prepare(frame, layout)
         near = sum(batch.tiles for batch in self.plan.batches if batch.side == 1)
@@ -76,7 +78,7 @@ class Sward:
             arrays[name] = np.vstack(found).reshape(-1, SLOTS, 3)[:, slots].reshape(-1, 3)
         return arrays
 
-    def _prepare(self, frame: Frame, layout: Layout) -> dict[str, object]:
+    def _prepare(self, frame: Frame, layout: Layout) -> dict[str, Any]:
         around, settings, view = self._layer.around, self._layer.settings, frame.view
         matrix = view.matrix(settings.parallax, settings.depth)
         # A flat camera has no eye, so plants thin out from the middle of its picture instead.

@@ -7,7 +7,7 @@ import numpy as np
 
 from tussock import spine
 
-POSITION, MATRIX, UV, COLOR = 0.1, 0.005, 0.0001, 0.002
+POSITION, MATRIX, UV, COLOR, AREA = 0.1, 0.005, 0.0001, 0.002, 0.01
 
 
 def read_expected(folder):
@@ -55,6 +55,7 @@ def differences(player, events, expected, textures):
             yield from _apart(f"origin of {name}", bones[name][4:], matrix[4:], POSITION)
 
     slots = player.slots()
+    polygons = {shape.name: shape.vertices.tolist() for shape in player.shapes()}
     shown = [(slot.name, slot.attachment, slot.kind, slot.blend, slot.clip) for slot in slots]
     wanted = [
         (slot["slot"], slot["attachment"], slot["type"], slot["blend"], slot.get("clip", {}).get("by"))
@@ -63,16 +64,26 @@ def differences(player, events, expected, textures):
     yield from _unequal("slots", shown, wanted)
     for slot, recorded in zip(slots, expected["slots"], strict=True) if shown == wanted else ():
         texture = textures[recorded["texture"]]
+        if slot.clip:
+            area = recorded["clip"]["area"]
+            left = clipped_area(slot.vertices[slot.triangles].tolist(), polygons[slot.clip])
+            yield from _apart(f"clipped area of {slot.name}", left, area, max(1, AREA * area))
         yield from _apart(f"vertices of {slot.name}", slot.vertices, recorded["vertices"], POSITION)
         yield from _apart(f"uvs of {slot.name}", slot.uvs, texture["uvs"], UV)
         yield from _apart(f"colour of {slot.name}", slot.color, recorded["color"], COLOR)
         yield from _apart(f"dark colour of {slot.name}", slot.dark or (), recorded["dark"] or (), COLOR)
-        yield from _unequal(f"triangles of {slot.name}", slot.triangles.ravel().tolist(), texture["triangles"])
-        yield from _unequal(f"page of {slot.name}", [player.data.atlas.pages[slot.page].name], [texture["page"]])
+        yield from _unequal(
+            f"triangles of {slot.name}", slot.triangles.ravel().tolist(), texture["triangles"]
+        )
+        yield from _unequal(
+            f"page of {slot.name}", [player.data.atlas.pages[slot.page].name], [texture["page"]]
+        )
 
     shapes = [shape for shape in player.shapes() if shape.kind in ("boundingbox", "clipping")]
     shown = [(shape.name, shape.attachment, shape.kind, shape.end) for shape in shapes]
-    wanted = [(shape["slot"], shape["attachment"], shape["type"], shape.get("end")) for shape in expected["shapes"]]
+    wanted = [
+        (shape["slot"], shape["attachment"], shape["type"], shape.get("end")) for shape in expected["shapes"]
+    ]
     yield from _unequal("shapes", shown, wanted)
     for shape, recorded in zip(shapes, expected["shapes"], strict=True) if shown == wanted else ():
         yield from _apart(f"vertices of {shape.name}", shape.vertices, recorded["vertices"], POSITION)
@@ -83,6 +94,31 @@ def differences(player, events, expected, textures):
         for event in expected["events"]
     ]
     yield from _unequal("events", fired, wanted)
+
+
+def clipped_area(triangles, polygon):
+    """How much of the triangles lies inside a polygon, which is cut down by each triangle's edges in turn."""
+    total = 0.0
+    for corners in triangles:
+        kept, turn = polygon, np.sign(_side(*corners))
+        for start, end in _edges(corners):
+            cut = []
+            for p, q in _edges(kept):
+                here, there = turn * _side(start, end, p), turn * _side(start, end, q)
+                cut += [p] if here > 0 else []
+                if (here > 0) != (there > 0):
+                    cut.append([a + (b - a) * here / (here - there) for a, b in zip(p, q, strict=True)])
+            kept = cut
+        total += abs(sum(_side((0, 0), p, q) for p, q in _edges(kept))) / 2
+    return total
+
+
+def _edges(points):
+    return zip(points, points[1:] + points[:1], strict=True)
+
+
+def _side(start, end, point):
+    return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
 
 
 def _apart(what, found, expected, tolerance):

@@ -20,7 +20,7 @@ def whole(value: object, what: str, low: int, high: int) -> int:
 
 def finite(value: object, what: str, low: float = -math.inf) -> float:
     if not isinstance(value, numbers.Real) or not math.isfinite(value) or float(value) < low:
-        raise TussockError(f"{what} must be a finite number{_at_least(low)}, not {value!r}")
+        raise TussockError(f"{what} must be a number, finite{_at_least(low)}, not {value!r}")
     return float(value)
 
 
@@ -50,4 +50,4 @@ def chosen(members: Chosen, count: int) -> Ints:
 
 
 def _at_least(low: float) -> str:
-    return f" of at least {low:g}" if low > -math.inf else ""
+    return f" and at least {low:g}" if low > -math.inf else ""

@@ -92,4 +92,5 @@ def _skinned(data: SkeletonData, poses: Poses, member: int, slot: int, points: F
     moved = bones[:, 0:4:2] * points[:, :1] + bones[:, 1:4:2] * points[:, 1:] + bones[:, 4:]
     sums = np.zeros((len(points) + 1, 2))
     np.cumsum(moved * attachment.weights[:, None], axis=0, out=sums[1:])
-    return np.diff(sums[attachment.starts], axis=0)
+    vertices: Floats = np.diff(sums[attachment.starts], axis=0)
+    return vertices

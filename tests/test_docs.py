@@ -1,13 +1,17 @@
 """The manual's examples, run as a reader would run them: page by page, in order, in an empty folder."""
 
+import json
 import re
 import shlex
 import subprocess
 import sys
+import tomllib
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from tussock.stage.targets import built_in_scenes
 
@@ -73,3 +77,27 @@ def test_the_generated_reference_is_current():
         [sys.executable, ROOT / "tools" / "write_reference.py", "--check"], capture_output=True
     )
     assert done.returncode == 0, "run tools/write_reference.py"
+
+
+def test_the_stated_limits_are_the_codes():
+    rows = re.findall(
+        r"\| ([\d,]+) \| `([\w.]+)\.(MAX_\w+)` \|", (ROOT / "docs/limits.md").read_text("utf-8")
+    )
+    stated = {(module, name): int(number.replace(",", "")) for number, module, name in rows}
+    assert len(stated) > 30
+    assert stated == {
+        (module, name): getattr(import_module(f"tussock.{module}"), name) for module, name in stated
+    }
+
+
+def test_the_api_page_names_every_export():
+    page = (ROOT / "docs/python-api.md").read_text("utf-8")
+    packages = map(import_module, ("tussock.formats", "tussock.motion", "tussock.spine"))
+    assert [name for package in packages for name in package.__all__ if f"`{name}`" not in page] == []
+
+
+def test_the_schema_takes_every_scene_and_no_misspelling():
+    validator = Draft202012Validator(json.loads((ROOT / "docs/scene.schema.json").read_text("utf-8")))
+    for path in built_in_scenes().values():
+        validator.validate(tomllib.loads(path.read_text("utf-8")))
+    assert not validator.is_valid({"layer": [{"kind": "grass", "hieght": 2}]})

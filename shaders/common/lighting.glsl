@@ -1,6 +1,7 @@
 // Sunlight, shadow, haze and the filmic curve for 3D layers. Colours are linear until `develop`.
 //
-// A surface is drawn as develop(apply_fog(shade(...), position)), so a frame needs no pass of its own for these.
+// A surface is drawn as develop(apply_fog(shade(...), position)), so a frame needs no pass of its own for
+// these.
 
 #include "common/frame.glsl"
 
@@ -86,13 +87,16 @@ vec3 apply_fog(vec3 color, vec3 position) {
     veil = 1.0 - 1.0 / (1.0 + veil + 0.5 * veil * veil);  // close to 1 - exp(-veil)
     float melted = veil * veil * veil;
     // Shallow air shows the blue of the sky above it, so hills turn blue before they melt into the horizon.
-    vec3 air = mix(0.62 * u_sky_color + 0.36 * u_glow_color * forward_scatter(ray, 0.8), haze_color(ray), melted * melted);
+    vec3 shallow = 0.62 * u_sky_color + 0.36 * u_glow_color * forward_scatter(ray, 0.8);
+    vec3 air = mix(shallow, haze_color(ray), melted * melted);
     return mix(color, air, veil) + glare(ray) * min(0.5, 12.0 * veil) * (1.0 + veil);
 }
 
-// From linear light to the colour on screen, by Hejl and Burgess-Dawson's filmic curve. It includes the gamma.
+// From linear light to the colour on screen, by Hejl and Burgess-Dawson's filmic curve. It includes the
+// gamma.
 vec3 develop(vec3 color) {
-    color = mix(vec3(dot(color, vec3(0.2126, 0.7152, 0.0722))), color, 1.06);  // the curve's shoulder pales colours
+    float grey = dot(color, vec3(0.2126, 0.7152, 0.0722));
+    color = mix(vec3(grey), color, 1.06);  // the curve's shoulder pales colours
     vec3 x = max(color * u_exposure - 0.002, 0.0);
     return min(1.06 * x * (6.2 * x + 0.5) / (x * (6.2 * x + 1.7) + 0.06), 1.0);
 }

@@ -39,7 +39,8 @@ vec3 blade_point(BladeCurve curve, float u) {
 
 vec3 blade_tangent(BladeCurve curve, float u) {
     float v = 1.0 - u;
-    return normalize(v * v * curve.low + 2.0 * v * u * (curve.high - curve.low) + u * u * (curve.tip - curve.high));
+    vec3 middle = curve.high - curve.low;
+    return normalize(v * v * curve.low + 2.0 * v * u * middle + u * u * (curve.tip - curve.high));
 }
 
 // Rows of vertices are numbered from 0 at the root to 8 at the tip. Further off a blade keeps only the even
@@ -51,8 +52,8 @@ float blade_row(int row, vec3 simplify) {
     return even * (1.4 - 0.4 * even);  // closer together towards the tip, where the curve is tightest
 }
 
-// From the curve to one edge of the ribbon, for a half width of 1. A blade seen edge-on would vanish, so it is
-// widened across the view as it turns away.
+// From the curve to one edge of the ribbon, for a half width of 1. A blade seen edge-on would vanish, so it
+// is widened across the view as it turns away.
 vec3 blade_edge(vec3 side, vec3 tangent, vec3 to_eye) {
     vec3 across_view = cross(tangent, to_eye);
     float face_on = dot(side, across_view);
@@ -60,7 +61,8 @@ vec3 blade_edge(vec3 side, vec3 tangent, vec3 to_eye) {
     return side + across_view * (face_on < 0.0 ? -0.6 : 0.6) * edge_on * edge_on;
 }
 
-// The normal of the face that the eye sees, turned outwards at each edge (-1 or 1) as if the blade were round.
+// The normal of the face that the eye sees, turned outwards at each edge (-1 or 1) as if the blade were
+// round.
 vec3 blade_normal(vec3 side, vec3 tangent, vec3 to_eye, float edge) {
     vec3 flat_normal = cross(side, tangent);
     return normalize(faceforward(flat_normal, -to_eye, flat_normal) + 0.6 * edge * side);

@@ -2,7 +2,8 @@
 
 #include "common/output.glsl"
 
-// At the centroid: a sliver's colour, carried on to the middle of a pixel that it barely touches, would sparkle.
+// At the centroid: a sliver's colour, carried on to the middle of a pixel that it barely touches, would
+// sparkle.
 centroid in vec3 v_color;
 
 void main() {

@@ -1,7 +1,7 @@
 // Where each plant of a field stands, worked out from its vertex and instance numbers alone.
 //
-// An instance is a tile: one cell of the ground near the eye, or a square of them further off. A plant's place
-// depends only on its cell and its rank there, so it stays put whichever kind of tile draws it.
+// An instance is a tile: one cell of the ground near the eye, or a square of them further off. A plant's
+// place depends only on its cell and its rank there, so it stays put whichever kind of tile draws it.
 
 #include "common/frame.glsl"
 #include "lib/hash.glsl"

@@ -7,6 +7,7 @@
 #include "meadow/turf.glsl"
 
 const int MAX_KINDS = 8;
+const float FIRST_TALL_SHAPE = 2.0;  // those before it are round
 const float DRIFT_SIZE = 3.5;  // metres
 
 uniform vec4 u_shares[2];         // where each kind's part of 0..1 ends
@@ -43,8 +44,8 @@ void main() {
 #ifndef NO_BENDING
     float pressure = wind_pressure(place);
     lean += u_wind_heading * u_lean * pressure * (0.7 + 0.6 * chance.w) + 0.8 * parting(place);
-    vec2 nod = sin(TAU * (u_nod_phase + chance.w - vec2(0.0, 0.25))) * min(pressure + 0.2 * u_wind_strength, 1.0);
-    lean += 0.09 * nod;
+    vec2 nod = sin(TAU * (u_nod_phase + chance.w - vec2(0.0, 0.25)));
+    lean += 0.09 * nod * min(pressure + 0.2 * u_wind_strength, 1.0);
 #endif
     float stem_length = form.z * (0.72 + 0.45 * chance.x) * (0.8 + 0.25 * soil.lushness);
     BladeCurve curve = blade_curve(stem_length, lean, 0.2, vec2(0.0));
@@ -62,19 +63,20 @@ void main() {
 
     v_card = vec2(edge, float(rung - 4) * 2.0 - 1.0);
     v_shape = is_head ? int(form.x) : -1;
-    float radius = 0.5 * form.y * (0.7 + 0.5 * more.y) * shown * (1.0 + range / 70.0);  // far ones stand for several
+    float radius = 0.5 * form.y * (0.7 + 0.5 * more.y) * shown;
+    radius *= 1.0 + range / 70.0;  // far ones stand for several
     vec3 offset;
     if (!is_head) {
         offset = across * edge * (0.002 + 0.00018 * range) * shown * (1.0 - simplify.y);
-    } else if (form.x < 1.5) {
+    } else if (form.x < FIRST_TALL_SHAPE) {
         // A round head faces up its stem, and is tipped towards the eye so that it is never a mere line.
         vec3 up = normalize(cross(across, mix(ray, -tangent, 0.3 + 0.4 * more.z)));
         offset = (across * v_card.x + up * v_card.y - 0.3 * ray) * radius;
+        v_card += (chance.z - 0.5) * vec2(-v_card.y, v_card.x);  // no two are turned alike
     } else {
         offset = (0.2 * across * v_card.x + tangent * (v_card.y + 0.9)) * radius;
     }
     v_position += offset;
-    if (form.x < 1.5) v_card = mat2(1.0, chance.z - 0.5, 0.5 - chance.z, 1.0) * v_card;  // no two turned alike
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 
     // Petals are thinner than leaves and keep their own colour against the light.

@@ -1,6 +1,6 @@
 #version 410 core
-// A plant part way through its growth. A front runs out along the wood from the foot: each stem lengthens as the
-// front passes and thickens after it, and leaves unfold behind it. The wind then bends whatever there is.
+// A plant part way through its growth. A front runs out along the wood from the foot: each stem lengthens as
+// the front passes and thickens after it, and leaves unfold behind it. The wind then bends whatever there is.
 
 #include "meadow/tree.glsl"
 
@@ -17,7 +17,8 @@ void main() {
     float span = in_sprouts_to.w - in_sprouts_from.w;
     float reached = clamp((front - in_sprouts_from.w) / max(span, 1e-6), 0.0, 1.0);
     float age = max(front - in_sprouts_to.w, 0.0);
-    bool is_card = in_sprouts_from.w < 0.0;  // a card unfolds where it is, but wood goes on thickening to the end
+    // A card unfolds where it is, but wood goes on thickening to the end.
+    bool is_card = in_sprouts_from.w < 0.0;
     float girth = is_card ? smoothstep(0.0, UNFOLDING, age) : age / (1.0 + UNFOLDING - in_sprouts_to.w);
 
     vec3 axis = mix(in_sprouts_from.xyz, in_sprouts_to.xyz, reached);

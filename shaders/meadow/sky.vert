@@ -1,6 +1,6 @@
 #version 410 core
-// The sky is a grid over the picture, on the far plane. Its colours change slowly, so they are worked out here, at
-// a few thousand corners, and each pixel is left only to cut out the clouds and the sun.
+// The sky is a grid over the picture, on the far plane. Its colours change slowly, so they are worked out
+// here, at a few thousand corners, and each pixel is left only to cut out the clouds and the sun.
 
 #include "common/lighting.glsl"
 
@@ -16,17 +16,19 @@ out vec3 v_cloud_lit;
 out vec3 v_cloud_shaded;
 
 vec3 clear_sky(vec3 ray) {
-    // 1 at the horizon. Red gives out first, so that gold reaches blue through pale green and not through mauve.
+    // 1 at the horizon. Red gives out first, so that gold reaches blue through pale green and not through
+    // mauve.
     vec3 height = max(ray.y, 0.0) * vec3(6.2, 4.2, 3.1);
     vec3 low = 1.0 / (1.0 + 0.6 * height + height * height * (1.0 + 1.3 * height));
-    vec3 halo = 0.1 * dot(u_glow_color, vec3(0.5)) * vec3(0.6, 1.0, 0.5) * forward_scatter(ray, 0.8) * (1.0 - low);
+    vec3 halo = dot(u_glow_color, vec3(0.05)) * vec3(0.6, 1.0, 0.5) * forward_scatter(ray, 0.8) * (1.0 - low);
     return mix(u_zenith_color, haze_color(ray), low) + halo + glare(ray);
 }
 
 void main() {
     vec3 ray = normalize(u_ahead + u_right * in_clip.x + u_up * in_clip.y);
     vec3 clear = clear_sky(ray);
-    vec3 lit = u_sun_color * (0.17 + 1.4 * forward_scatter(ray, 0.75)) + 0.42 * u_glow_color + 0.3 * u_sky_color;
+    vec3 lit = u_sun_color * (0.17 + 1.4 * forward_scatter(ray, 0.75));
+    lit += 0.42 * u_glow_color + 0.3 * u_sky_color;
     vec3 shaded = 0.16 * u_sky_color + 0.2 * u_horizon_color + 0.36 * clear;
     v_ray = ray;
     v_clear = develop(clear);

@@ -1,5 +1,5 @@
-// A grown plant is bent like any other. It is also lit here, for `plain_tree.frag`: leaves lie many deep over each
-// pixel, and far off or on a slow renderer they are too small for light to vary across one.
+// A grown plant is bent like any other. It is also lit here, for `plain_tree.frag`: leaves lie many deep over
+// each pixel, and far off or on a slow renderer they are too small for light to vary across one.
 
 #include "common/lighting.glsl"
 #include "plant/plant.glsl"

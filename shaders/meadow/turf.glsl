@@ -1,4 +1,5 @@
-// How grass takes the light. Blades and the ground beyond them both use this, so that one runs into the other.
+// How grass takes the light. Blades and the ground beyond them both use this, so that one runs into the
+// other.
 
 #include "common/lighting.glsl"
 
@@ -22,7 +23,7 @@ vec3 turf_light(vec3 albedo, vec3 ray, float exposed, float lit, float facing, f
     float behind = forward_scatter(ray, 0.5);
     pressure = min(pressure, 1.0);
     lit *= exposed * exposed * exposed;
-    vec3 sun = u_sun_color * lit * (facing + THROUGH_LEAF * (0.16 + 0.36 * behind)) * (0.72 + 0.5 * pressure);
+    vec3 sun = u_sun_color * lit * (facing + THROUGH_LEAF * (0.16 + 0.36 * behind)) * (0.66 + 0.5 * pressure);
     vec3 sky = u_sky_color * (0.05 + 0.8 * exposed * exposed);
     vec3 gloss = (u_sun_color * lit * (0.04 + 0.13 * behind) + 0.025 * u_sky_color * exposed) * pressure;
     return albedo * (sun + sky) + gloss;

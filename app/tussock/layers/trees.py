@@ -86,9 +86,10 @@ class Trees(Layer[TreesSettings]):
     def setup(self) -> None:
         settings = self.settings
         self.casts_shadow = settings.shadows
-        self._specimens = self._grow()
+        self._specimens = grow_specimens(settings, self.around.scene.seed)
         self._renderers: dict[float, list[PlantRenderer]] = {}
         boxes = [renderer.bounds for renderer in self._at_quality(1.0) if renderer.copies]
+        self._at_quality(0.0)  # its shaders compile now, while an error in them can still be refused
         self._bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))]) if boxes else None
 
     def draw(self, frame: Frame) -> None:
@@ -124,24 +125,6 @@ class Trees(Layer[TreesSettings]):
     @property
     def _regrows(self) -> bool:
         return bool(self.settings.growth.duration and self.settings.growth.stand)
-
-    def _grow(self) -> list[Specimen]:
-        settings = self.settings
-        file = None if settings.lsystem else load_toml(settings.species)
-        species = file.read(Species) if file else settings.lsystem
-        assert species
-        first = settings.seed + (self.around.scene.seed << 32)
-        try:
-            return [Specimen(species, first + variant) for variant in range(settings.variants)]
-        except TussockError as error:
-            if error.file:
-                raise
-            place = getattr(error, "key_path", ("axiom",))
-            if file:
-                raise file.error(error.cause, *place) from None
-            refusal = SettingError(error.cause)
-            refusal.key_path = ("lsystem", *place)
-            raise refusal from None
 
     def _place(self, kept: float) -> list[Placements]:
         """Where each variant stands, when only a share of each grove is `kept`."""
@@ -209,6 +192,25 @@ class Trees(Layer[TreesSettings]):
         generation, age = divmod(round(self.clock.cycles(1 / life) - growth.start / life, 10), 1.0)
         grown = min(age, (1 - age) / _WITHERING) * life / growth.duration
         return [renderers[0 if self.clock.period else int(generation) % len(renderers)]], min(grown, 1.0)
+
+
+def grow_specimens(settings: TreesSettings, scene_seed: int) -> list[Specimen]:
+    """A layer's variants. A rule that fails is refused at its own line, in whichever file it is."""
+    file = None if settings.lsystem else load_toml(settings.species)
+    species = file.read(Species) if file else settings.lsystem
+    assert species
+    first = settings.seed + (scene_seed << 32)
+    try:
+        return [Specimen(species, first + variant) for variant in range(settings.variants)]
+    except TussockError as error:
+        if error.file:
+            raise
+        place = getattr(error, "key_path", ("axiom",))
+        if file:
+            raise file.error(error.cause, *place) from None
+        refusal = SettingError(error.cause)
+        refusal.key_path = ("lsystem", *place)
+        raise refusal from None
 
 
 def _strew(grove: Grove, rng: np.random.Generator) -> NDArray[np.float64]:

@@ -160,7 +160,7 @@ def bark_picture(pattern: str) -> NDArray[np.uint8]:
     if pattern == "papery":
         tone = 1 - 0.85 * np.clip(4 * fractal_noise(3 * u, 9 * v, 1, 3, period=3) - 1.3, 0, 1)
     else:
-        ridges = np.abs(fractal_noise(12 * u, 4 * v, 2, 3, period=4)) ** 0.6
-        tone = 1 - (0.65 if pattern == "furrowed" else 0.15) * np.clip(1 - 1.3 * ridges, 0, 1)
+        ridges = np.abs(fractal_noise(12 * u, 4 * v, 2, 4, period=4)) ** 0.5
+        tone = 1 - (0.8 if pattern == "furrowed" else 0.15) * np.clip(1 - 1.3 * ridges, 0, 1)
     grey = np.rint(255 * tone).astype(np.uint8)
     return np.dstack([grey, grey, grey, np.full_like(grey, 255)])

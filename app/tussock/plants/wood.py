@@ -87,7 +87,7 @@ def _tubes(stems: list[Array], sides: int) -> Part:
     positions = points[:, None] + outwards * (radii[:, None] * _buttresses(points, radii, angles))[..., None]
 
     # The bark keeps its proportions, so it is finer on thinner wood.
-    along = np.cumsum(np.linalg.norm(points - points[before], axis=1) / np.maximum(8 * radii, 1e-4))
+    along = np.cumsum(np.linalg.norm(points - points[before], axis=1) / np.maximum(10 * radii, 1e-4))
     along -= np.repeat(along[starts], sizes)
     uvs = np.stack(np.broadcast_arrays(turns[None], along[:, None]), axis=-1)
 

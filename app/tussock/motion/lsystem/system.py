@@ -26,7 +26,9 @@ def _one_rule_a_line(value: object) -> object:
     return [line for line in value.splitlines() if line.strip()] if isinstance(value, str) else value
 
 
-_Rules = Annotated[tuple[str, ...], BeforeValidator(_one_rule_a_line)]
+_Rules = Annotated[
+    tuple[str, ...], BeforeValidator(_one_rule_a_line, json_schema_input_type=tuple[str, ...] | str)
+]
 _ABOUT_RULES = (
     "Each is `left < symbol > right : condition -> word : weight`; only `symbol -> word` is needed."
 )

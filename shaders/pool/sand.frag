@@ -18,6 +18,6 @@ void main() {
 
     vec3 color = u_sand.rgb * (0.8 + 0.22 * broad + 0.12 * fine + 0.11 * grain + 0.075 * ripple * rippled);
     float algae = smoothstep(0.52, 0.68, clouds(p / 170.0 + 31.0) + 0.22 * (fine - 0.5));
-    color = mix(color, vec3(0.3, 0.42, 0.2) * (0.55 + 0.8 * fine + 0.3 * grain), 0.72 * algae);
+    color = mix(color, vec3(0.3, 0.42, 0.2) * (0.55 + 0.8 * fine + 0.3 * grain), algae * mix(0.25, 0.72, smoothstep(-0.06, 0.08, water_depth(p))));
     out_color = vec4(color, 1.0);
 }

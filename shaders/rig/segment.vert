@@ -32,14 +32,14 @@ void main() {
     vec3 data = at_end ? in_end_data : in_start_data;
 
     vec2 to_left = 0.5 * (section.xy - section.zw);
-    float radius = max(length(to_left), 1e-9);
-    vec2 left = to_left / radius;
+    float half_width = max(length(to_left), 1e-9);
+    vec2 left = to_left / half_width;
     // The quad is wider than the body, to leave room for a soft edge.
-    float across = side * (radius + 0.75 * u_pixel + 0.5 * in_edge.x);
-    gl_Position = u_view_projection * vec4(0.5 * (section.xy + section.zw) + left * across, 0.0, 1.0);
+    float radius = max(half_width - 0.75 * u_pixel - 0.5 * in_edge.x, 0.01 * u_pixel);
+    gl_Position = u_view_projection * vec4(side > 0.0 ? section.xy : section.zw, 0.0, 1.0);
 
     // Distances interpolate truly over a tapering quad. Their ratio would kink along its diagonal.
-    v_place = vec4(data.y, across, radius, data.x);
+    v_place = vec4(data.y, side * half_width, radius, data.x);
     v_light = vec3(u_light.x * left.y - u_light.y * left.x, dot(u_light.xy, left), data.z * in_wash.a);
     v_rect = vec4(in_rect) / vec4(textureSize(u_sheet, 0).xyxy);
     v_wash = vec4(in_wash.rgb, in_edge.y);

@@ -1,3 +1,12 @@
 """Creatures as numbers, with no OpenGL."""
 
-__all__: list[str] = []
+from typing import TYPE_CHECKING
+
+from tussock.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from tussock.creatures.creature import Creature
+
+__all__ = ["Creature"]
+
+__getattr__ = lazy_exports(__name__, {"Creature": "tussock.creatures.creature"})

@@ -145,6 +145,10 @@ def _anchor(entry: NodeEntry, chain: Chain) -> Literal["none", "world", "parent"
         raise refusal(
             'a node that follows is anchored to its point; leave out "anchor"', *chain.place, "anchor"
         )
+    if entry.at and anchor != "world" and chain.parent >= 0:
+        raise refusal(
+            'only a world anchor has an "at"; others are placed by length and angle', *chain.place, "at"
+        )
     return anchor
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from tussock.creatures.tracing import LOOK_WORDS, SECTION
+from tussock.creatures.tracing import FRINGE, LOOK_WORDS, SECTION
 from tussock.motion.kernel import bare_kernel
 from tussock.motion.limbs import Doubles
 from tussock.motion.rig_layout import Floats
@@ -24,8 +24,8 @@ def trace_capsules(capsules: Doubles, looks: Floats, pixel: float, out: Floats, 
             for half in range(2):
                 section, word = segment + half, half * SECTION
                 end = 3 * (section // 2)
-                radius = max(ends[end + 2], 0.5 * pixel)
-                cap = (radius + pixel) * (-1.0 if section == 0 else 1.0 if section == 3 else 0.0)
+                radius = max(ends[end + 2], 0.5 * pixel) + FRINGE * pixel
+                cap = radius * (-1.0 if section == 0 else 1.0 if section == 3 else 0.0)
                 x, y = ends[end] + ux * cap, ends[end + 1] + uy * cap
                 out[row, word], out[row, word + 1] = x - uy * radius, y + ux * radius
                 out[row, word + 2], out[row, word + 3] = x + uy * radius, y - ux * radius

@@ -25,6 +25,7 @@ from tussock.motion.rig_layout import Floats
 Points = Mapping[str, tuple[float, float]]
 
 _ABSENT = (math.nan, math.nan)
+_TOP_SPEED = 2.0  # of a limb that reaches, in its own lengths a second
 _WARM_UP_TICKS, _WARM_UP_DT = 45, 1 / 30
 
 
@@ -67,11 +68,13 @@ class Creature:
 
         self.wanted: list[str] = []  # the names of the points that it looks for
         self._holds = np.array([self._hold_row(hold) for hold in anatomy.holds], HOLD)
-        homes = np.outer(self._turns * self.scales, [hold.home or 0 for hold in anatomy.holds])
-        self._homes = _pairs(self._origins[:, None] + homes)
+        homes = np.outer(self.turns * self.scales, [hold.home or 0 for hold in anatomy.holds])
+        self._homes = _pairs(self.origins[:, None] + homes)
         self._chases = np.zeros((*homes.shape, CHASED + 1))
         self._points = np.zeros((len(self.wanted), 2))
         self.batch.cadence = 0.0 if self.wanted else cadence
+        spans = [hold.span for hold in anatomy.holds if hold.entry.reach]
+        self.batch.top_speed = _TOP_SPEED * max(spans, default=0.0)
         self._warm_up()
 
     def tick(self, dt: float, points: Points | None = None, time: float | None = None) -> None:
@@ -115,8 +118,8 @@ class Creature:
             places = self.path.at(np.linspace(0, self.path.length, 256))
             margin += scale * np.abs(anatomy.rig.rest_pose.imag).max() + np.abs(self._offsets).max()
         else:
-            roots = self._origins + self._turns * self.scales * anatomy.origin
-            rest = np.outer(self._turns * self.scales * anatomy.heading, anatomy.rig.rest_pose)
+            roots = self.origins + self.turns * self.scales * anatomy.origin
+            rest = np.outer(self.turns * self.scales * anatomy.heading, anatomy.rig.rest_pose)
             places = np.vstack([_pairs(roots[:, None] + rest).reshape(-1, 2), self._homes.reshape(-1, 2)])
             loose = any(chain.flesh.gravity for chain in anatomy.chains) or anatomy.rig.swivel
             margin += scale * anatomy.distances.max() * (0.9 if loose else 0.15)
@@ -143,8 +146,8 @@ class Creature:
         self.phases[0] = size[0] = 0.0
         fanned = place.fan * ((np.arange(len(x)) + 0.5) / len(x) - 0.5)
         offsets = x + 1j * y + place.scatter * np.sqrt(radius) * np.exp(2j * np.pi * bearing)
-        self._offsets, self._origins = _pairs(offsets), complex(*place.at) + offsets
-        self._turns = np.exp(1j * np.radians(place.angle + angles + fanned))
+        self._offsets, self.origins = _pairs(offsets), complex(*place.at) + offsets
+        self.turns = np.exp(1j * np.radians(place.angle + angles + fanned))
         self.scales = place.scale * scales * (1 - place.variety * size)
 
     def _lay_path(self, route: Route, in_world: bool) -> None:
@@ -202,8 +205,8 @@ class Creature:
             )
             self._homes[copies, 0] = roots
         else:
-            roots = _pairs(self._origins + self._turns * self.scales * anatomy.origin)
-            angles = np.degrees(np.angle(self._turns * anatomy.heading))
+            roots = _pairs(self.origins + self.turns * self.scales * anatomy.origin)
+            angles = np.degrees(np.angle(self.turns * anatomy.heading))
         self.batch.place(roots, angles, self.scales[copies], copies)
         start = np.where(
             self._holds["has_home"][:, None],

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tussock.creatures.anatomy import Anatomy
 from tussock.creatures.chains import Chain, refusal
-from tussock.creatures.looks import Look, Sheet
+from tussock.creatures.looks import HAZE, Look, Sheet
 from tussock.creatures.painting import Rgba, paint_eye, paint_fin, paint_skin, turn_hue, varies
 from tussock.creatures.rig_file import Eye, Fin, Ornament, Skin, Sprite, overlaid
 from tussock.creatures.tracing import PIECE, SPINE_COLUMNS, STATION, trace
@@ -79,7 +79,6 @@ class Figure:
         words = [[self._variant(p, v).words() for p in pieces] for v in range(self._variants)]
         self._looks = np.array(words, np.float32).reshape(self._variants, len(pieces), len(Look().words()))
         self.by_index = any(piece.looks[0].index is not None for piece in pieces)
-        self._joints = np.zeros((len(anatomy.widths), 2), np.float32)
         self._spine = np.zeros((sizes.max(initial=1), SPINE_COLUMNS), np.float32)
         self.most_segments = int((np.maximum(sizes - 1, 1) * dress.detail + 2).sum())  # of one copy
 
@@ -96,10 +95,16 @@ class Figure:
         """Write every copy's segments from `row` on, and return the next free row."""
         if row + batch.count * self.most_segments >= len(out) or batch.rig is not self._anatomy.rig:
             raise ValueError("the segment array is too short, or the batch is of another rig")
-        view = (float(blend), float(time), float(pixel), *self._dress.shadow_offset, 1.25 * grown)
+        view = (float(time), float(pixel), *self._dress.shadow_offset, 1.25 * grown)
         shape = (self._pieces, self._stations, self._looks)
-        moving = (batch.previous, batch.pose, batch.own, batch.count)
-        return trace(*shape, *moving, view, self._dress.detail, self._joints, self._spine, out, row)
+        moving = (batch.blended(blend), batch.own, batch.count)
+        return trace(*shape, *moving, view, self._dress.detail, self._spine, out, row)
+
+    def veil(self, haze: Rgba) -> None:
+        """Change the haze over everything but the shadow."""
+        if haze != self._dress.haze:
+            self._dress = replace(self._dress, haze=haze)
+            self._looks[:, self._pieces["shadow"] == 0, HAZE] = Look(haze=haze).words()[HAZE]
 
     def _variant(self, piece: _Piece, variant: int) -> Look:
         look = piece.looks[variant % len(piece.looks)]

@@ -13,6 +13,7 @@ from tussock.motion.rig_layout import Floats
 
 MAX_SHEET_HEIGHT = 16_384
 PADDING = 8  # texels round each picture: enough for three halvings
+HAZE = 3  # its word in a look
 
 _SHEET_WIDTH = 2048
 _LARGEST_PICTURE = 1024  # larger ones are shrunk

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tussock.creatures.flocking import HEADING_X, HEADING_Y, ORBIT, SPEED, TIER, X, Y, swim
+from tussock.creatures.flocking import HEADING_X, HEADING_Y, ORBIT, TIER, X, Y, swim
 from tussock.motion.limbs import Doubles
 from tussock.motion.rig import Rig
 from tussock.motion.rig_batch import RigBatch
@@ -15,12 +15,13 @@ _DEEPEST_SCALE = 0.62
 
 
 class School:
-    """They start out circling `center`. `speed`, `spacing` and `swirl` may be changed between ticks."""
+    """They start out circling `center`. Their four habits may be changed between ticks."""
 
     def __init__(
         self, rig: Rig, count: int, scale: float, center: tuple[float, float], spacing: float, seed: int = 0
     ) -> None:
         self.speed, self.spacing, self.swirl = 0.0, spacing, 1.0
+        self.spread = 1.0  # below 1 they huddle
         self.batch = RigBatch(rig, count)
         area, bearing, size, phase = np.random.default_rng(seed).random((4, count))
         self.swimmers = swimmers = np.zeros((count, TIER + 1))
@@ -28,7 +29,7 @@ class School:
         swimmers[:, ORBIT] = np.sqrt(0.04 + 0.96 * area) * (1.3 - 0.1 * swimmers[:, TIER])
         outwards = np.exp(2j * np.pi * bearing)
         places = complex(*center) + outwards * swimmers[:, ORBIT] * self._radius()
-        swimmers[:, X], swimmers[:, Y], swimmers[:, SPEED] = places.real, places.imag, 0.0
+        swimmers[:, X], swimmers[:, Y] = places.real, places.imag
         swimmers[:, HEADING_X], swimmers[:, HEADING_Y] = -outwards.imag, outwards.real
         nearness = _DEEPEST_SCALE + (1 - _DEEPEST_SCALE) * swimmers[:, TIER] / (TIERS - 1)
         self.batch.place(swimmers[:, :2], 360 * bearing - 90, scale * nearness * (0.85 + 0.3 * size))
@@ -46,4 +47,4 @@ class School:
 
     def _radius(self) -> float:
         """Of the disc that gives each swimmer of a tier its spacing."""
-        return self.spacing * (2 + math.sqrt(len(self.swimmers) / TIERS / math.pi))
+        return self.spread * self.spacing * (2 + math.sqrt(len(self.swimmers) / TIERS / math.pi))

@@ -16,6 +16,7 @@ from tussock.motion.rig_layout import HEADING_X, HEADING_Y, PHASE_COS, PHASE_SIN
 SECTION, LOOK_WORDS = 7, 7
 SEGMENT_WORDS = 2 * SECTION + LOOK_WORDS
 BLUR = 5  # the word of a look that says how soft its edge is, in world units
+FRINGE = 0.75  # pixels by which a quad is wider than its body, besides half its blur: room for a soft edge
 
 PIECE = np.dtype(
     [
@@ -36,34 +37,44 @@ STATION = np.dtype([("node", "i4"), *((name, "f4") for name in ("radius", "u", "
 
 _RADIUS, _U, _WASH, _BULGE = 2, 3, 4, 5  # a spine's columns, after x and y
 SPINE_COLUMNS = 6
+_LONGEST_LOOP = 10  # segments, each way
 _POINTED = 0.75  # an end whose radius is fewer pixels than this needs no rounding
 _FLATNESS = 0.3  # pixels by which a straight segment may miss the curve
 
 
 @inner_kernel
 def _section(
-    out: Floats,
-    row: int,
-    x: float,
-    y: float,
-    ux: float,
-    uy: float,
-    radius: float,
-    u: float,
-    cap: float,
-    wash: float,
+    out: Floats, x: float, y: float, ux: float, uy: float, radius: float, u: float, cap: float, wash: float
 ) -> None:
-    """End segment `row` here, and start the next."""
-    for side in range(2):
-        reach = -radius if side else radius
-        edge_x, edge_y = x - uy * reach, y + ux * reach
-        last_x, last_y = out[row, 2 * side], out[row, 2 * side + 1]
-        if (edge_x - last_x) * ux + (edge_y - last_y) * uy < 0.0:  # inside a tight bend: fan, do not fold
-            edge_x, edge_y = last_x, last_y
-        out[row, SECTION + 2 * side], out[row, SECTION + 2 * side + 1] = edge_x, edge_y
-    out[row, SECTION + 4], out[row, SECTION + 5], out[row, SECTION + 6] = u, cap, wash
-    for word in range(SECTION):
-        out[row + 1, word] = out[row, SECTION + word]
+    x, y = x + ux * cap, y + uy * cap
+    out[0], out[1], out[2], out[3] = x - uy * radius, y + ux * radius, x + uy * radius, y - ux * radius
+    out[4], out[5], out[6] = u, cap, wash
+
+
+@inner_kernel
+def _untangle(out: Floats, first: int, last: int, x: int) -> None:
+    """Inside a tight bend an edge loops over itself. Pull the loop in to where it crosses, as a mitre.
+
+    The edge is columns `x` and `x + 1` of the rows from `first` to `last`.
+    """
+    y, far_x, far_y = x + 1, 2 - x, 3 - x
+    for row in range(first, last):
+        here, ahead = out[row], out[row + 1]
+        step_x, step_y = ahead[x] - here[x], ahead[y] - here[y]
+        far_step_x, far_step_y = ahead[far_x] - here[far_x], ahead[far_y] - here[far_y]
+        if step_x * (step_x + far_step_x) + step_y * (step_y + far_step_y) >= 0.0:  # it runs with the spine
+            continue
+        low, high, meet_x, meet_y = row, row + 1, here[x], here[y]  # with no crossing, it fans from here
+        for a in range(row - 1, max(row - _LONGEST_LOOP, first) - 1, -1):
+            ax, ay = out[a + 1, x] - out[a, x], out[a + 1, y] - out[a, y]
+            for b in range(row + 1, min(row + _LONGEST_LOOP, last)):
+                bx, by = out[b + 1, x] - out[b, x], out[b + 1, y] - out[b, y]
+                dx, dy, cross = out[b, x] - out[a, x], out[b, y] - out[a, y], ax * by - ay * bx
+                s, t = (dx * by - dy * bx) / cross, (dx * ay - dy * ax) / cross
+                if 0.0 <= s <= 1.0 and 0.0 <= t <= 1.0:
+                    low, high, meet_x, meet_y = a, b, out[a, x] + s * ax, out[a, y] + s * ay
+        for inside in range(low + 1, high + 1):
+            out[inside, x], out[inside, y] = meet_x, meet_y
 
 
 @inner_kernel
@@ -72,7 +83,7 @@ def _strip(
 ) -> int:
     """Write a Catmull-Rom curve through `count` points, cut only as finely as the picture can show."""
     start, ux, uy, x, y, radius = row, 1.0, 0.0, 0.0, 0.0, 0.0
-    margin, wash = pixel + 0.5 * look[BLUR], 0.0
+    margin, wash = FRINGE * pixel + 0.5 * look[BLUR], 0.0
     for bone in range(max(count - 1, 1)):
         a, b = spine[bone], spine[min(bone + 1, count - 1)]
         before, after = spine[max(bone - 1, 0)], spine[min(bone + 2, count - 1)]
@@ -85,7 +96,8 @@ def _strip(
         share = length / (length + math.sqrt((after[X] - b[X]) ** 2 + (after[Y] - b[Y]) ** 2))
         bx, by = b[_BULGE] * share * (after[X] - a[X]) - dx, b[_BULGE] * share * (after[Y] - a[Y]) - dy
         br = share * (after[_RADIUS] - a[_RADIUS]) - dr
-        turn = (abs(ax * dy - ay * dx) + abs(bx * dy - by * dx)) / (length * length)
+        off_a, off_b = ax * dy - ay * dx, bx * dy - by * dx
+        turn = (abs(off_a - off_b) + 3.0 * abs(off_a + off_b)) / (length * length)  # at its sharpest
         sag = (turn * (length + turn * a[_RADIUS]) + abs(ar - br)) / 8.0
         cuts = (
             detail
@@ -96,30 +108,30 @@ def _strip(
             t = cut / min(cuts, detail)
             out_a, in_b = t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0)
             x, y = a[X] + t * dx + out_a * ax + in_b * bx, a[Y] + t * dy + out_a * ay + in_b * by
-            radius = max(a[_RADIUS] + t * dr + out_a * ar + in_b * br, 0.5 * pixel)
+            radius = max(a[_RADIUS] + t * dr + out_a * ar + in_b * br, 0.5 * pixel) + margin
             out_a, in_b = (1.0 - t) * (1.0 - 3.0 * t), t * (3.0 * t - 2.0)
             tx, ty = dx + out_a * ax + in_b * bx, dy + out_a * ay + in_b * by
             speed = math.sqrt(tx * tx + ty * ty)
             if speed > 1e-12:
                 ux, uy = tx / speed, ty / speed
             wash = a[_WASH] + t * (b[_WASH] - a[_WASH])
-            if bone == 0 and cut == 0:
-                cap = radius + margin if piece["capped"] and radius > _POINTED * pixel else 0.0
-                out[row, 0], out[row, 1] = x - ux * cap - uy * radius, y - uy * cap + ux * radius
-                out[row, 2], out[row, 3] = x - ux * cap + uy * radius, y - uy * cap - ux * radius
-                out[row, 4], out[row, 5], out[row, 6] = piece["first_u"], -cap, wash
-                if cap == 0.0:
-                    continue
-            _section(out, row, x, y, ux, uy, radius, a[_U] + t * (b[_U] - a[_U]), np.float64(0.0), wash)
+            if row == start and piece["capped"] and radius > margin + _POINTED * pixel:
+                _section(out[row], x, y, ux, uy, radius, np.float64(piece["first_u"]), -radius, wash)
+                row += 1
+            _section(out[row], x, y, ux, uy, radius, a[_U] + t * (b[_U] - a[_U]), np.float64(0.0), wash)
             row += 1
-    if piece["capped"] and radius > _POINTED * pixel:
-        cap = radius + margin
-        _section(out, row, x + ux * cap, y + uy * cap, ux, uy, radius, np.float64(piece["last_u"]), cap, wash)
+    if piece["capped"] and radius > margin + _POINTED * pixel:
+        _section(out[row], x, y, ux, uy, radius, np.float64(piece["last_u"]), radius, wash)
         row += 1
-    for segment in range(start, row):
+    # So far each row holds one section. Each takes the next as its end, which leaves the last row free.
+    for side in range(2):
+        _untangle(out, start, row - 1, 2 * side)
+    for segment in range(start, row - 1):
+        for word in range(SECTION):
+            out[segment, SECTION + word] = out[segment + 1, word]
         for word in range(LOOK_WORDS):
             out[segment, 2 * SECTION + word] = look[word]
-    return row
+    return row - 1
 
 
 @inner_kernel
@@ -160,31 +172,25 @@ def trace(
     pieces: Table,
     stations: Table,
     looks: Floats,
-    previous: Floats,
     pose: Floats,
     own: Floats,
     count: int,
-    view: tuple[float, float, float, float, float, float],
+    view: tuple[float, float, float, float, float],
     detail: int,
-    joints: Floats,
     spine: Floats,
     out: Floats,
     row: int,
 ) -> int:
     """Write the segments of `count` copies from `row` on, and return the next free row.
 
-    `looks` is (variants, pieces, words), shared out in order. `view` is the blend between ticks, the time,
-    a pixel's size, the shadow's offset (x, y) and how far from the root the body has grown. `joints` and
-    `spine` are scratch.
+    `looks` is (variants, pieces, words), shared out in order. `view` is the time, a pixel's size, the
+    shadow's offset (x, y) and how far from the root the body has grown. `spine` is scratch.
     """
-    blend, time, pixel, shadow_x, shadow_y, grown = view
+    time, pixel, shadow_x, shadow_y, grown = view
     lanes = pose.shape[3]
     for copy in range(count):
         block, lane = copy // lanes, copy % lanes
-        for node in range(len(joints)):
-            for axis in range(2):
-                was = previous[block, node, axis, lane]
-                joints[node, axis] = was + blend * (pose[block, node, axis, lane] - was)
+        joints = pose[block, :, :, lane]
         for index in range(len(pieces)):
             piece = pieces[index]
             if stations[piece["first"]]["distance"] >= grown:

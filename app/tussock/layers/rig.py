@@ -29,7 +29,9 @@ POINTER = "pointer"
 
 
 class CreatureSettings(Placement):
-    haze: Color = setting("#00000000", "Laid over it, for distance; an opaque one makes a silhouette")
+    haze: Color = setting(
+        "#00000000", "Laid over it, for distance; an opaque one makes a silhouette", live=True
+    )
     index: int | None = setting(None, "A flat palette index for all of it", low=0, high=255)
     eye_index: int | None = setting(None, "A palette index for its eyes", low=0, high=255)
     shadow: Color = setting("#00000000", "The colour of its drop shadow")
@@ -40,6 +42,7 @@ class CreatureSettings(Placement):
 
 
 class RigSettings(CreatureSettings, LayerSettings):
+    interpolate: bool = setting(True, "Draw between ticks; without it they show as steps", live=True)
     creatures: dict[str, CreatureSettings] = setting(
         {}, "Several creatures by name, back to front. What they leave out comes from the layer"
     )
@@ -112,12 +115,14 @@ class RigLayer(Layer[RigSettings]):
             world.points.setdefault(self.name, (x, y))
 
     def draw(self, frame: Frame) -> None:
-        rows, count, time = self._segments.rows, 0, self.clock.time
+        rows, count, time, blend = self._segments.rows, 0, self.clock.time, self._blend(frame)
         for member in self.members:
+            own = self.settings.creatures.get(member.key, self.settings)
+            member.figure.veil((own if "haze" in own.model_fields_set else self.settings).haze)
             emerge = member.settings.emerge
             grown = min(time / emerge, 1.0) if emerge and self.clock.period is None else 1.0
             count = member.figure.trace(
-                member.creature.batch, rows, count, frame.alpha, time, frame.view.pixel, grown
+                member.creature.batch, rows, count, blend, time, frame.view.pixel, grown
             )
         self._segments.draw(count)
 
@@ -125,10 +130,10 @@ class RigLayer(Layer[RigSettings]):
         for member in self.members:
             if member.creature.path:
                 draw_path(self._lines, member.creature.path)
-            draw_rig(self._lines, member.creature.batch, frame.alpha)
+            draw_rig(self._lines, member.creature.batch, self._blend(frame))
 
     def probe(self, frame: Frame) -> Arrays:
-        return probe_rigs([member.creature.batch for member in self.members], frame.alpha)
+        return probe_rigs([member.creature.batch for member in self.members], self._blend(frame))
 
     def bounds(self) -> Bounds:
         return self._bounds
@@ -151,6 +156,9 @@ class RigLayer(Layer[RigSettings]):
             "joints": joints,
             "segments": self._segments.drawn,
         }
+
+    def _blend(self, frame: Frame) -> float:
+        return frame.alpha if self.settings.interpolate else 1.0
 
     def _cast(self) -> Iterator[tuple[str, CreatureSettings]]:
         settings = self.settings

@@ -21,6 +21,7 @@ from tussock.scene.world import World
 
 MAX_SWIMMERS = 200_000
 
+_HUDDLE, _EAGERNESS = 0.55, 1.6  # their spread and their speed, while there is a pointer to chase
 _WARM_UP = 0.1, 12  # seconds a tick, and ticks
 
 
@@ -69,10 +70,10 @@ class Swarm(Layer[SwarmSettings]):
         self._lines = Lines(self)
         dt, ticks = _WARM_UP
         for left in reversed(range(ticks)):
-            self._swim(dt, self.clock.time - left * dt, self._roaming(), World())
+            self._swim(dt, self.clock.time - left * dt, None, World())
 
     def tick(self, tick: Tick) -> None:
-        self._swim(tick.dt, self.clock.time, tick.input.pointer or self._roaming(), tick.world)
+        self._swim(tick.dt, self.clock.time, tick.input.pointer, tick.world)
 
     def snapshot(self) -> Arrays:
         return {**self._school.batch.state(), "swimmers": self._school.swimmers}
@@ -107,13 +108,15 @@ class Swarm(Layer[SwarmSettings]):
         angle = math.tau * self.phase("roam_rate")
         return x + across * math.sin(angle), y + up * math.sin(2 * angle)
 
-    def _swim(self, dt: float, time: float, lure: tuple[float, float], world: World) -> None:
+    def _swim(self, dt: float, time: float, pointer: tuple[float, float] | None, world: World) -> None:
         settings, school = self.settings, self._school
         school.speed, school.spacing, school.swirl = settings.speed, settings.spacing, settings.swirl
+        school.spread = _HUDDLE if pointer else 1.0
+        school.speed *= _EAGERNESS if pointer else 1.0
         threats = [
             (*world.points[name], settings.flee_radius) for name in settings.flee if name in world.points
         ]
-        school.tick(dt, time, lure, np.array(threats, np.float64).reshape(-1, 3))
+        school.tick(dt, time, pointer or self._roaming(), np.array(threats, np.float64).reshape(-1, 3))
 
 
 LAYER = Swarm

@@ -11,7 +11,8 @@ from tussock.motion import rig_layout as layout
 from tussock.motion.collision import Outline
 from tussock.motion.limbs import FOOT_STATE, FOOT_X, FOOT_Y, FROM_X, LOOSE, PLANTED, TO_X, new_feet
 from tussock.motion.rig import MAX_MAGNITUDE, Rig
-from tussock.motion.rig_forces import drift, recoil, undulate
+from tussock.motion.rig_blend import blend_poses
+from tussock.motion.rig_forces import drift, recoil, restrain, undulate
 from tussock.motion.rig_layout import Floats
 from tussock.motion.rig_legs import walk
 from tussock.motion.rig_solver import solve
@@ -36,8 +37,10 @@ class RigBatch:
         self.iterations, self.tolerance = iterations, tolerance
         self.constraints: list[Constraint] = []  # each may change the x and y of every node, in place
         self.terrain: Outline | None = None
+        self.top_speed = 0.0  # of chains that reach for targets, in units a second; 0 is unlimited
         self.cadence = 0.0  # strides a second; at 0, feet step when they need to
-        self._lanes = count if count < 8 else min(layout.MAX_LANES, -(-count // 8) * 8)
+        self._blocks = -(-count // layout.BLOCK_LANES)
+        self._lanes = count if count < 8 else -(-count // (8 * self._blocks)) * 8  # whole SIMD registers
         self._blocks = -(-count // self._lanes)
         table = rig.table
         self._coasts = bool(table["inertia"].any())
@@ -45,14 +48,16 @@ class RigBatch:
         self._waves = bool(table["wave_amplitude"].any())
         self._collides = bool(table["radius"].any())
 
-        self.body, self.previous = self._blank(size, 2), self._blank(size, 2)
+        self.body, self.previous, self._between = (self._blank(size, 2) for _ in range(3))
         self.pose = self._blank(size, 2) if self._waves or len(rig.legs) else self.body
         self.goals = self._blank(len(rig.goal_nodes), layout.AIM_Y + 1)
         self.own = self._blank(layout.PHASE_SIN + 1)
         self.feet = new_feet(count * len(rig.legs)).reshape(count, len(rig.legs), new_feet(0).shape[1])
         self._velocity = self._blank(size, 2) if self._drifts else self._blank(0, 2)
         self._scratch = tuple(np.zeros((size, 2, self._lanes), np.float32) for _ in range(2))
-        self.own[:, [layout.HEADING_X, layout.SCALE, layout.PHASE_COS]] = 1.0
+        self.own[:, [layout.HEADING_X, layout.PHASE_COS]] = (
+            1.0  # spare lanes keep a scale of 0, and lie still
+        )
         self.place((0.0, 0.0))
 
     def place(
@@ -129,14 +134,20 @@ class RigBatch:
             walk(rig.table, *gait, self.pose, self.previous, self.goals, self.own, *timing)
             if self.terrain is not None:
                 find_footholds(rig.table, rig.legs, self.feet, self.pose, self.goals, self.own, self.terrain)
-            self._solve(self.pose)
+            self._solve(self.pose, self.iterations)
+        if self.top_speed and restrain(rig.table, self.previous, self.pose, self.own, self.top_speed * dt):
+            self._solve(self.pose, 0)
 
     def joints(self, blend: float = 1.0) -> Floats:
         """(count, nodes, 2), at `blend` of the way from the tick before to the last."""
-        points = (
-            self.pose if blend == 1.0 else self.previous + np.float32(blend) * (self.pose - self.previous)
-        )
-        return self.by_copy(points).copy()
+        return self.by_copy(self.blended(blend)).copy()
+
+    def blended(self, blend: float) -> Floats:
+        """As `joints`, but in blocks, and in an array that the next call writes over."""
+        if blend >= 1.0:
+            return self.pose
+        blend_poses(self.rig.table, self.previous, self.pose, self.own, self._between, max(float(blend), 0.0))
+        return self._between
 
     def planted(self) -> NDArray[np.bool_]:
         """(count, legs): which feet are down."""
@@ -168,13 +179,13 @@ class RigBatch:
     def _settle(self, points: Floats) -> None:
         for constraint in self.constraints:
             constraint(points[:, :, layout.X], points[:, :, layout.Y])
-        self._solve(points)
+        self._solve(points, self.iterations)
         if self.terrain is not None and self._collides:
             keep_clear(self.rig.table, points, self.own, self.count, self.terrain)
-            self._solve(points)
+            self._solve(points, self.iterations)
 
-    def _solve(self, points: Floats) -> None:
-        limits = self.rig.swivel, int(self.iterations), float(self.tolerance)
+    def _solve(self, points: Floats, iterations: int) -> None:
+        limits = self.rig.swivel, int(iterations), float(self.tolerance)
         solve(self.rig.table, points, self.goals, self.own, *self._scratch, *limits)
 
     def _blank(self, *shape: int) -> Floats:

@@ -126,3 +126,29 @@ def undulate(
                 dx, dy = at[node, X, lane] - at[parent, X, lane], at[node, Y, lane] - at[parent, Y, lane]
                 out[node, X, lane] = out[parent, X, lane] + dx * cos - dy * sin
                 out[node, Y, lane] = out[parent, Y, lane] + dy * cos + dx * sin
+
+
+@bare_kernel
+def restrain(nodes: Table, before: Floats, points: Floats, own: Floats, furthest: float) -> bool:
+    """Hold reaching chains back, so that none of their nodes moves more than `furthest` against the root.
+
+    A coiled chain can find another way to its target from one tick to the next. This turns the jump into a
+    swing. True if anything was held back.
+    """
+    held = False
+    for block in range(len(points)):
+        for lane in range(points.shape[3]):
+            was, now = before[block, :, :, lane], points[block, :, :, lane]
+            root_x, root_y, most = now[0, X] - was[0, X], now[0, Y] - was[0, Y], 0.0
+            for node in range(1, len(nodes)):
+                if nodes[node]["pulled"] and not nodes[node]["strained"]:
+                    dx, dy = now[node, X] - was[node, X] - root_x, now[node, Y] - was[node, Y] - root_y
+                    most = max(most, math.sqrt(dx * dx + dy * dy))
+            excess = 1.0 - furthest * own[block, SCALE, lane] / most
+            if excess > 0.0:
+                held = True
+                for node in range(1, len(nodes)):
+                    if nodes[node]["pulled"] and not nodes[node]["strained"]:
+                        now[node, X] -= excess * (now[node, X] - was[node, X] - root_x)
+                        now[node, Y] -= excess * (now[node, Y] - was[node, Y] - root_y)
+    return held

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Table = NDArray[Any]  # records
 
-MAX_LANES = 80  # copies in a block; a block of short chains stays within the first-level cache
+BLOCK_LANES = 1280  # enough to hide the cost of starting each lane loop, and few enough to stay in the cache
 
 FREE, WORLD, RIDING, TARGET = range(4)  # what holds a node
 

@@ -29,7 +29,9 @@ ZERO, ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-12)  # a squared distance that counts as none
 _NO_LIMIT = np.float32(-2)
 _ARRIVED = 1e-3  # of a bone's length
-_SWEEPS_FOR_ANCHORS = 400  # a nearly straight chain closes its last gap very slowly
+_STRETCHED = 3e-3  # likewise
+_STALLED = 0.01  # of the tolerance: a sweep that gains less is the last
+_SWEEPS_FOR_ANCHORS = 100  # a nearly straight chain closes its last gap very slowly
 
 
 @inline_kernel
@@ -139,12 +141,20 @@ def _bend_knee(nodes: Table, knee: int, at: Floats, goals: Floats, own: Floats) 
 
 @inner_kernel
 def _arrive(
-    nodes: Table, node: int, at: Floats, along: Floats, wanted: Floats, goals: Floats, own: Floats, aim: bool
-) -> float:
-    """Settle a node that has a goal. Returns the most that it misses by, in lengths of its bone."""
+    nodes: Table,
+    node: int,
+    at: Floats,
+    along: Floats,
+    wanted: Floats,
+    goals: Floats,
+    own: Floats,
+    aim: bool,
+    tolerance: float,
+) -> tuple[float, float]:
+    """Settle a node that has a goal. Returns the sum and the worst of its misses, in lengths of its bone."""
     bone = nodes[node]
     parent, goal, anchored = bone["parent"], bone["goal"], bone["role"] == WORLD
-    worst = 0.0
+    total = worst = 0.0
     for lane in range(at.shape[2]):
         x, y = at[node, X, lane], at[node, Y, lane]
         if aim:
@@ -155,7 +165,7 @@ def _arrive(
         wanted[node, X, lane], wanted[node, Y, lane] = aim_x, aim_y
         size = bone["length"] * own[SCALE, lane]
         miss = np.sqrt((aim_x - x) * (aim_x - x) + (aim_y - y) * (aim_y - y)) / (size if size > ZERO else ONE)
-        worst = miss if miss > worst else worst
+        total, worst = total + (miss if miss > tolerance else 0.0), miss if miss > worst else worst
         if anchored or miss < _ARRIVED:
             at[node, X, lane], at[node, Y, lane] = aim_x, aim_y
             along[node, X, lane], along[node, Y, lane], _ = unit(
@@ -164,7 +174,7 @@ def _arrive(
                 along[node, X, lane],
                 along[node, Y, lane],
             )
-    return worst
+    return total, worst
 
 
 @inner_kernel
@@ -211,6 +221,7 @@ def solve(
     """Move `points` until the rig's rules hold. `along` and `wanted` are scratch, (nodes, 2, lanes).
 
     A block stops after `iterations`, or once its goals are met to `tolerance` bone lengths or stop nearing.
+    It goes on for longer while an anchor stretches a bone.
     """
     for block in range(len(points)):
         at, goals, own = points[block], all_goals[block], all_own[block]
@@ -222,22 +233,22 @@ def solve(
         limits, sweep, last_miss = np.bool_(True), np.int64(0), np.inf
         while True:
             _face(nodes, at, along, own, swivel)
-            miss = strain = 0.0
+            miss, strained = 0.0, False
             for node in range(1, len(nodes)):
                 if nodes[node]["foot"] >= 0 and sweep > 0:
                     _bend_knee(nodes, node, at, goals, own)
                 _place(nodes, node, at, along, own, limits)
                 if nodes[node]["goal"] >= 0:
-                    gap = _arrive(nodes, node, at, along, wanted, goals, own, sweep == 0)
-                    miss += gap
-                    strain += gap if nodes[node]["role"] == WORLD else 0.0
-            stalled = abs(last_miss - miss) < 0.01 * tolerance
-            if miss <= tolerance or (sweep >= iterations or stalled if limits else stalled):
-                if not limits or strain <= 5.0 * _ARRIVED:
-                    break
-                limits, miss = np.bool_(False), np.inf  # an anchor is stretching a bone: give up its limits
-            elif not limits and (strain <= _ARRIVED or sweep >= iterations + _SWEEPS_FOR_ANCHORS):
+                    total, worst = _arrive(nodes, node, at, along, wanted, goals, own, sweep == 0, tolerance)
+                    miss += total
+                    strained |= nodes[node]["role"] == WORLD and worst > max(_STRETCHED, tolerance)
+            stalled = abs(last_miss - miss) <= _STALLED * tolerance
+            if not strained and (miss == 0.0 or stalled or sweep >= iterations):
                 break
+            if stalled or sweep >= iterations + _SWEEPS_FOR_ANCHORS * (1 if limits else 4):
+                if not limits:
+                    break
+                limits, miss = np.bool_(False), np.inf  # an anchor still stretches a bone: limits give way
             sweep, last_miss = sweep + 1, miss
             for node in range(2, len(nodes)):
                 bone = nodes[node]

@@ -9,7 +9,7 @@ from tussock.motion.kernel import kernel
 from tussock.motion.limbs import FOOT_STATE, LIFT_X, LIFT_Y, LOOSE, STEPPING, TO_X, TO_Y, Doubles
 from tussock.motion.rig_layout import SCALE, WEIGHT, WORLD, Floats, Table, X, Y
 
-_TRIES = 6  # the push and the bone's length undo each other a little less each time
+_TRIES = 16  # the push and the bone's length undo each other a little less each time
 
 
 @kernel

@@ -129,7 +129,7 @@ def trail(random: Random) -> Floats:
         stone(canvas, random, x, row, 1.8 + 6.5 * random.random() ** 4)
     verge = Canvas(WIDTH, shape[0], wraps=True)
     for row in np.sort(random.uniform(120, 420, 15000)):
-        x = random.integers(WIDTH)
+        x = int(random.integers(WIDTH))
         if row > skyline[x] and not far_edge[x] + 3 < row < near_edge[x] + 5:
             tall = random.uniform(0.6, 1.3) * np.interp(row, (130, 290, 400), (11, 17, 36))
             behind = row < 160 or (row < 180 and random.random() < 0.8)
@@ -151,7 +151,7 @@ def field(random: Random) -> Floats:
     tones = 0.88 - 0.36 * near + 0.075 * patches
     canvas = Canvas(WIDTH, shape[0], scale=2, wraps=True)
     for depth in np.sort(random.random(26000) ** 1.5):
-        x, row = random.integers(WIDTH), 10 + depth * shape[0]
+        x, row = int(random.integers(WIDTH)), 10 + depth * shape[0]
         tone = tones[min(int(row), shape[0] - 1), x] + 0.02
         blade(canvas, random, x, row, random.uniform(0.6, 1.3) * (3 + 17 * depth), tone)
     for depth in random.uniform(0.1, 1, 70):

@@ -28,7 +28,9 @@ def fit_strip(art: Painting, strip: rig.Strip) -> Floats:
     stations = np.clip(list(strip.rungs), along.min() - _MARGIN, along.max() + _MARGIN)
     ends = []
     for side in (-1, 1):
-        reach = np.array([(side * across)[np.abs(along - station) < 6].max() for station in stations])
+        reach = np.array(
+            [(side * across)[np.abs(along - station) < _MARGIN + 1].max() for station in stations]
+        )
         for rung in range(len(stations) - 1):
             between = (along >= stations[rung]) & (along <= stations[rung + 1])
             spill = side * across - np.interp(along, stations, reach)
@@ -150,7 +152,7 @@ def main(folder: Path) -> None:
     skins, pictures = dress()
     page, regions = pack(pictures)
     skeleton = {
-        "skeleton": {"spine": "4.2.43", "x": -226, "y": -14, "width": 348, "height": 418},
+        "skeleton": {"spine": "4.2.43", "x": -226, "y": -14, "width": 348, "height": 432},
         "bones": rig.bones(),
         "slots": rig.slots(),
         **rig.constraints(),

@@ -1,4 +1,4 @@
-"""Sedge from the neck down, in the setup pose: facing right, with the ground at y = 0."""
+"""Sedge from the neck down, in the setup pose: facing right, with its soles at y = -14."""
 
 import numpy as np
 from art.sedge.brush import Painting, Sheet, cover, ramp
@@ -23,18 +23,18 @@ def torso(coat: Coat) -> Painting:
 
 def leg(coat: Coat) -> Painting:
     """The near leg; the far one is the same picture, moved and dimmed."""
-    sheet = Sheet(-48, -6, 28, 116)
+    sheet = Sheet(-48, -20, 28, 116)
     outline = sheet.shape(
-        "-18,110 -36,100 -40,78 -31,56 -26,38 -29,18 -29,6 -21,1.5 -4,1.5 13,1.5 21,7 19,17 8,23 -2,27"
-        " 1,42 7,58 9,80 2,101"
+        "-18,110 -36,100 -40,78 -30,52 -24,30 -27,6 -28,-7 -21,-12.5 -4,-12.5 13,-12.5 21,-7 19,3 8,8"
+        " -3,13 0,32 7,53 9,80 2,101"
     )
     art = Painting(sheet)
     art.fill(cover(outline), coat.fur)
     art.dye(sheet.along((0, 80), (-44, 86)) * 0.6, coat.deep)
-    sock = sheet.shape("-50,42! -27,52! -22,42! -15,53! -9,42! -2,51! 4,42! 40,46! 40,-20! -50,-20!")
+    sock = sheet.shape("-50,30! -25,40! -20,30! -14,41! -9,30! -3,39! 2,30! 40,34! 40,-30! -50,-30!")
     art.dye(cover(sock), coat.sock)
     art.model(outline, 7, coat.shadow)
-    for toe in ("3,1 5,7 3,12", "12,1 14,7 12,12"):
+    for toe in ("3,-13 5,-7 3,-2", "12,-13 14,-7 12,-2"):
         art.dye(cover(sheet.stroke(toe, 2.2, 1.8, 0.3)), coat.ink)
     art.ink(outline, coat.ink, 2.6, sheet.along((-14, 92), (-14, 72)))
     art.fade(sheet.along((-14, 78), (-14, 104)))
@@ -64,7 +64,7 @@ def arm(coat: Coat) -> Painting:
 def tail(coat: Coat) -> Painting:
     sheet = Sheet(-232, 46, -14, 250)
     outline = sheet.shape(
-        "-22,98! -48,102 -70,114 -86,136 -92,156! -98,146! -104,172 -122,198 -128,190! -146,212 -176,228"
+        "-22,98! -48,102 -70,114 -85,138 -91,162! -101,153! -107,176 -121,198! -130,191! -148,212 -176,228"
         " -214,240! -206,222 -204,206! -219,208! -212,186 -211,166! -222,164! -210,138 -200,116! -211,112!"
         " -190,90 -164,73! -173,66! -140,56 -100,55 -60,63 -22,76!"
     )
@@ -86,7 +86,7 @@ def tail(coat: Coat) -> Painting:
     art.model(outline, 21, coat.shadow)
     for tuft in (
         "-204,206 -199,202 -195,195", "-211,166 -206,164 -201,158", "-200,116 -194,115 -187,110",
-        "-164,73 -157,74 -149,72", "-98,146 -97,139 -97,133",
+        "-164,73 -157,74 -149,72",
     ):  # fmt: skip
         art.dye(cover(sheet.stroke(tuft, 2.8, 1.7, 0.1)), coat.ink)
     art.ink(outline, coat.ink, 2.8)
@@ -136,5 +136,5 @@ def scarf_end(coat: Coat) -> Painting:
 def ground_shadow() -> Painting:
     sheet = Sheet(-84, -16, 84, 16)
     art = Painting(sheet)
-    art.fill(ramp(np.hypot(sheet.x / 82, sheet.y / 14.5), 1, 0.45) * 0.4, "#1c1838")
+    art.fill(ramp(np.hypot(sheet.x / 82, sheet.y / 14.5), 1, 0.45) * 0.5, "#2c1c38")
     return art

@@ -18,7 +18,7 @@ _STEPS_PER_SPAN = 7
 
 
 def rgb(text: str) -> Floats:
-    return np.array(list(bytes.fromhex(text.lstrip("#")))) / 255
+    return np.array([byte / 255 for byte in bytes.fromhex(text.lstrip("#"))])
 
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
@@ -191,4 +191,4 @@ class Painting:
         self.fill(np.clip((line - inner) / np.maximum(1 - inner, 1e-6), 0, 1) * (1 - inner), color)
 
     def pixels(self) -> NDArray[np.uint8]:
-        return np.rint(np.dstack([self.color, self.alpha]).clip(0, 1) * 255).astype(np.uint8)
+        return np.asarray(np.rint(np.dstack([self.color, self.alpha]).clip(0, 1) * 255), np.uint8)

@@ -11,6 +11,8 @@ from art.sedge.coats import Coat
 
 HEAD_CENTRE = (8.0, 232.0)
 ANKLE_HEIGHT = 17.0
+_GROUND = -14.0  # in the paintings; the root bone stands here
+_ANKLE = _GROUND + ANKLE_HEIGHT
 _END = math.inf
 
 
@@ -41,20 +43,20 @@ def _level(parent: str | None, x: float, y: float, length: float = 0) -> Bone:
 
 
 BONES = {
-    "root": _level(None, 0, 0),
-    "shadow": _level("root", -14, 2),
-    "near-foot": _level("root", -15, ANKLE_HEIGHT, 30),
-    "far-foot": _level("root", 19, ANKLE_HEIGHT + 3, 30),
+    "root": _level(None, 0, _GROUND),
+    "shadow": _level("root", -14, _GROUND + 2),
+    "near-foot": _level("root", -15, _ANKLE, 30),
+    "far-foot": _level("root", 19, _ANKLE + 3, 30),
     "hip": _level("root", 0, 86),
-    **_chain("near-thigh near-shin", "hip", (-15, 84), (-10, 51), (-15, ANKLE_HEIGHT)),
-    **_chain("far-thigh far-shin", "hip", (19, 87), (24, 54), (19, ANKLE_HEIGHT + 3)),
+    **_chain("near-thigh near-shin", "hip", (-15, 84), (-10, 44), (-15, _ANKLE)),
+    **_chain("far-thigh far-shin", "hip", (19, 87), (24, 47), (19, _ANKLE + 3)),
     **_chain("tail1 tail2 tail3 tail4", "hip", (-30, 86), (-82, 92), (-134, 118), (-172, 166), (-206, 230)),
     **_chain("belly chest", "hip", (0, 86), (0, 126), (0, 164)),
     **_chain("near-arm near-paw", "chest", (-21, 148), (-21, 118), (-19, 86)),
     **_chain("far-arm far-paw", "chest", (31, 150), (31, 120), (33, 88)),
     "neck": _level("chest", 4, 166),
-    **_chain("scarf1 scarf2 scarf3 scarf4", "neck", *((-46 - 34 * at, 166) for at in range(5))),
-    **_chain("tassel1 tassel2 tassel3", "neck", (-44, 162), (-78, 162), (-112, 162), (-146, 162)),
+    **_chain("scarf1 scarf2 scarf3 scarf4", "neck", *((-46 - 40 * at, 166) for at in range(5))),
+    **_chain("tassel1 tassel2 tassel3", "neck", *((-44 - 38 * at, 162) for at in range(4))),
     "head": _level("neck", 6, 176, 60),
     "gaze": _level("head", 6, 176),  # move it, and the face turns that way
     "face": _level("head", 34, 216),
@@ -66,12 +68,12 @@ BONES = {
 
 # bone: inertia, strength, damping, mass, gravity. A weak spring on a light bone is what the wind moves most.
 _SPRINGS = {
-    **{f"scarf{at}": (0.5, 16 - 2 * at, 0.84, 0.14, 9) for at in (1, 2, 3, 4)},
-    **{f"tassel{at}": (0.5, 13 - 2 * at, 0.84, 0.11, 13) for at in (1, 2, 3)},
-    **{f"tail{at}": (0.3, 130 - 15 * at, 0.84, 0.8, 0) for at in (2, 3, 4)},
+    **{f"scarf{at}": (0.3, 6.5 - 0.7 * at, 0.8, 0.028, 6.5) for at in (1, 2, 3, 4)},
+    **{f"tassel{at}": (0.3, 6.5 - 0.7 * at, 0.8, 0.024, 11) for at in (1, 2, 3)},
+    **{f"tail{at}": (0.2, 160 - 15 * at, 0.84, 0.85, 0) for at in (2, 3, 4)},
     "near-ear-tip": (0.4, 90, 0.8, 0.3, 0),
     "far-ear-tip": (0.4, 100, 0.8, 0.3, 0),
-    "sprout-tip": (0.5, 18, 0.88, 0.08, 0),
+    "sprout-tip": (0.2, 22, 0.84, 0.07, 0),
 }
 
 
@@ -99,14 +101,14 @@ class Slot:
 
 
 def _leg(side: str, **placing: Any) -> Slot:
-    rungs = {-_END: 3, 24: 2.85, 38: 2, 51: 1.5, 68: 1, _END: 0.5}
+    rungs = {-_END: 3, 11: 2.85, 17: 2.4, 26: 1.95, 36: 1.74, 45: 1.48, 55: 1.22, 72: 1, _END: 0.9}
     return Slot(
         f"{side}-thigh", ["leg"], Strip(90, f"hip {side}-thigh {side}-shin {side}-foot", rungs), **placing
     )
 
 
 def _arm(side: str, **placing: Any) -> Slot:
-    rungs = {-_END: 1, 107: 0.9, 126: 0.15, _END: 0}
+    rungs = {-_END: 1, 104: 0.95, 114: 0.66, 124: 0.32, 137: 0.05, _END: 0}
     return Slot(f"{side}-arm", ["arm"], Strip(90, f"{side}-arm {side}-paw", rungs), **placing)
 
 
@@ -121,13 +123,13 @@ _SCARF = {-_END: 0, 66: 0.2, 85: 0.6, 104: 1, 123: 1.5, 142: 2, 162: 2.5, 181: 2
 _TASSEL = {-_END: 0, 72: 0.1, 98: 0.55, 124: 1, 150: 1.55, _END: 2}
 
 SLOTS = {  # back to front
-    "shadow": Slot("shadow", ["shadow"], offset=(-14, 2)),
+    "shadow": Slot("shadow", ["shadow"], offset=(-14, _GROUND + 2)),
     "tail": Slot("tail1", ["tail"], Strip(150, "hip tail1 tail2 tail3 tail4", _TAIL)),
     "far-arm": _arm("far", offset=(52, 2), extra=_FAR),
     "tassel": Slot(
-        "tassel1", ["scarf"], Strip(180, "tassel1 tassel2 tassel3", _TASSEL), (-13, 49), 0.68, _FAR
+        "tassel1", ["scarf"], Strip(180, "tassel1 tassel2 tassel3", _TASSEL), (-10, 39), 0.74, _FAR
     ),
-    "scarf": Slot("scarf1", ["scarf"], Strip(180, "scarf1 scarf2 scarf3 scarf4", _SCARF), (-5, 20), 0.88),
+    "scarf": Slot("scarf1", ["scarf"], Strip(180, "scarf1 scarf2 scarf3 scarf4", _SCARF), (-2, 9), 0.95),
     "far-leg": _leg("far", offset=(34, 3), extra=_FAR),
     "torso": Slot("belly", ["torso"], Strip(90, "hip belly chest", {-_END: 0, 90: 0.6, 130: 1.6, _END: 2})),
     "near-leg": _leg("near"),

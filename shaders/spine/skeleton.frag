@@ -18,13 +18,13 @@ flat in ivec2 v_clip;
 layout(location = 0, index = 1) out vec4 out_keep;
 #endif
 
-uniform sampler2D u_sheet;  // all the pages, premultiplied
+uniform sampler2D u_sheet;    // all the pages, premultiplied
+uniform float u_mipmap_bias;  // below 0, so that ink lines stay crisp
 
 const int NORMAL = 0, ADDITIVE = 1, MULTIPLY = 2, SCREEN = 3;
-const float SHARPEN = -0.45;  // mipmap levels: take the larger of the two nearest, so ink lines stay crisp
 
 void main() {
-    vec4 texel = texture(u_sheet, v_uv, SHARPEN);
+    vec4 texel = texture(u_sheet, v_uv, u_mipmap_bias);
     vec4 color = v_light.a * vec4(texel.rgb * v_light.rgb + (texel.a - texel.rgb) * v_dark.rgb, texel.a);
     int mode = int(v_dark.a);
 

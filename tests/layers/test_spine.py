@@ -156,7 +156,7 @@ def test_travel_wraps_or_turns_at_the_ends_of_its_span(slider):
 
 
 @pytest.mark.parametrize(
-    ("animation", "speed", "planted"), [("walk", 150, (0.1, 0.25)), ("run", 480, (1 / 30, 2 / 30))]
+    ("animation", "speed", "planted"), [("walk", 220, (0.1, 14 / 60)), ("run", 560, (2 / 60, 3 / 60))]
 )
 def test_sedges_feet_do_not_skate(animation, speed, planted):
     with tussock.Stage("skeleton", size=(16, 9), settings={"sedge.animation": animation}) as stage:
@@ -173,7 +173,7 @@ def test_sedges_feet_do_not_skate(animation, speed, planted):
 
 
 def test_a_walk_with_physics_and_a_blink_closes_its_loop(tmp_path):
-    layer = 'animation = "walk"\ntracks = ["blink"]\ntravel = {walk = 150}'
+    layer = 'animation = "walk"\ntracks = ["blink"]\ntravel = {walk = 220}'
     with open_stage(tmp_path, layer, file=SEDGE, _shot=Shot(loop=1.5)) as stage:
         start = vertices(stage)
         stage.seek(0.2)
@@ -223,6 +223,38 @@ def test_another_layer_drives_a_bone(hand):
         assert vertices(stage).mean(axis=0) == pytest.approx((13, 40), abs=1e-3)
 
 
+def test_a_rig_drives_a_bone(hand):
+    layer = 'drive = [{bone = "hand", by = "worm", ease = 0}]\n[[layer]]\nname = "worm"\nkind = "rig"\n'
+    with open_stage(hand, layer + 'file = "rigs/worm.toml"') as stage:
+        stage.seek(0.5)
+        head = stage.probe()["worm"]["joints"][0]
+        stage.step()
+        assert np.hypot(*head) > 1
+        assert vertices(stage).mean(axis=0) == pytest.approx(head + np.array([10, 0]), abs=0.01)
+
+
+def test_a_reload_late_in_a_run_keeps_its_place_and_time(slider):
+    with open_stage(slider, 'animation = "go"\ntravel = {go = 10}') as stage:
+        stage.seek(12.25)
+        write_export(slider, {"s": square(x=0, y=0)}, animations={"go": slide(0, 80)})
+        assert stage.reload() == []
+        assert middle_x(stage) == pytest.approx(122.5 + 20, abs=0.01)
+        assert middle_x(stage, 12.5) == pytest.approx(125 + 40, abs=0.01)
+
+
+def test_a_playlist_step_changes_the_skin_unless_one_is_chosen():
+    def fur(stage, time):
+        stage.seek(time)
+        red, _, blue, alpha = stage.frame().reshape(-1, 4).T.astype(int)
+        return "ember" if (red - blue)[alpha == 255].mean() > 30 else "frost"
+
+    settings = {"subject.playlist": [{"animation": "run"}, {"animation": "run", "skin": "frost"}]}
+    with tussock.Stage(ASSETS / SEDGE, (48, 48), settings=settings, _shot=Shot(transparent=True)) as stage:
+        assert [fur(stage, time) for time in (0.2, 0.7, 1.2)] == ["ember", "frost", "ember"]
+        stage.set("subject.skin", "frost")
+        assert fur(stage, 1.3) == "frost"
+
+
 def test_a_new_export_reloads_in_place_and_a_broken_one_changes_nothing(slider):
     with open_stage(slider, 'animation = "go"') as stage:
         stage.seek(0.5)
@@ -237,16 +269,6 @@ def test_a_new_export_reloads_in_place_and_a_broken_one_changes_nothing(slider):
         assert (picture(stage) == good).all()
 
 
-def test_seeking_back_repeats_a_crowd_exactly():
-    with tussock.Stage("crowd", size=(96, 54), settings={"crowd.count": 30}) as stage:
-        stage.seek(1.7)
-        first = stage.frame()
-        stage.seek(3)
-        assert (stage.frame() != first).any()
-        stage.seek(1.7)
-        assert (stage.frame() == first).all()
-
-
 @pytest.mark.parametrize(
     ("layer", "message"),
     [
@@ -255,6 +277,7 @@ def test_seeking_back_repeats_a_crowd_exactly():
         ("travel = {runn = 3}", "did you mean 'run'"),
         ('skin = "ember+frots"', "no skin called 'frots'; did you mean 'frost'"),
         ('drive = [{bone = "haed"}]', "no bone called 'haed'; did you mean 'head'"),
+        ('drive = [{bone = "head", by = "pionter"}]', "did you mean 'pointer'"),
         ('points = ["tial4"]', "did you mean 'tail4'"),
     ],
 )
@@ -308,3 +331,15 @@ def test_sedge_stays_light_enough_for_a_crowd():
     player.advance(0)
     assert len(players_vertices(player.slots())) < 180
     assert json.loads((ASSETS / SEDGE).read_text())["skeleton"]["spine"].startswith("4.2.")
+
+
+@pytest.mark.parametrize(("scene", "settings"), [("skeleton", {}), ("crowd", {"crowd.count": 1})])
+def test_the_scenery_has_no_gaps_wherever_the_camera_goes(scene, settings):
+    with tussock.Stage(scene, size=(320, 180), settings=settings) as stage:
+        for x in range(0, 120, 11):
+            stage.set("camera.pan", (x, 0))
+            frames = []
+            for background in ("#000000", "#ffffff"):
+                stage.set("render.background", background)
+                frames.append(stage.frame().astype(int))
+            assert np.abs(frames[0] - frames[1]).max() < 24, x

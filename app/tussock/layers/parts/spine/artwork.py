@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.errors import TussockError
-from tussock.formats.atlas import Atlas
 from tussock.formats.image import Pixels, load_image
 from tussock.gpu.pixels import premultiply
 from tussock.layers.parts.spine.draw_lists import ATTACHMENT, BLEND_MODES, CLIP, DRAWN, FIGURE, SLOT, UNSEEN
@@ -27,10 +26,12 @@ class Sheet(NamedTuple):
     smooth: bool
 
 
-def load_sheet(atlas: Atlas, max_side: int) -> Sheet:
-    count = len(atlas.pages)
-    gutter = _GUTTER if count > 1 else 0
-    sizes = np.array([atlas.page_size(index) for index in range(count)], np.int64).reshape(-1, 2)
+def load_sheet(data: SkeletonData, max_side: int) -> Sheet:
+    """Of an atlas that several skeletons share, only the pages that this one uses are read."""
+    atlas = data.atlas
+    used = sorted({frame.page for item in data.attachments for frame in item.frames})
+    gutter = _GUTTER if len(used) > 1 else 0
+    sizes = np.array([atlas.page_size(index) for index in used], np.int64).reshape(-1, 2)
     corners, (width, height) = _shelve(sizes + 2 * gutter, max_side)
     if max(width, height) > max_side or width * height > MAX_SHEET_PIXELS:
         limit = f"{max_side:,} a side on this driver and {MAX_SHEET_PIXELS:,} pixels in all"
@@ -39,16 +40,17 @@ def load_sheet(atlas: Atlas, max_side: int) -> Sheet:
         )
         raise TussockError(cause, atlas.path)
     pixels = np.zeros((height, width, 4), np.uint8)
-    for index, (page, (x, y)) in enumerate(zip(atlas.pages, corners, strict=True)):
+    for index, (x, y), size in zip(used, corners, sizes, strict=True):
         image = load_image(atlas.page_path(index))
-        if image.shape[1::-1] != tuple(sizes[index]):
+        if image.shape[1::-1] != tuple(size):
             raise TussockError("the page changed while it was being read", atlas.page_path(index))
         # Filtering straight alpha would draw the colour of clear pixels into every edge.
-        image = image if page.premultiplied else premultiply(image)
+        image = image if atlas.pages[index].premultiplied else premultiply(image)
         image = np.pad(image, ((gutter, gutter), (gutter, gutter), (0, 0)), "edge")
         pixels[y : y + image.shape[0], x : x + image.shape[1]] = image
-    places = np.stack([corners + gutter, sizes], axis=1) / (width, height)
-    return Sheet(pixels, places, any(page.smooth for page in atlas.pages))
+    places = np.zeros((len(atlas.pages), 2, 2))
+    places[used] = np.stack([corners + gutter, sizes], axis=1) / (width, height)
+    return Sheet(pixels, places, any(atlas.pages[index].smooth for index in used))
 
 
 def _shelve(sizes: NDArray[np.int64], max_side: int) -> tuple[NDArray[np.int64], tuple[int, int]]:

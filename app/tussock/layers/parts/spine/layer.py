@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from tussock.errors import TussockError, unknown_name
 from tussock.layers.parts.lines import Lines
 from tussock.layers.parts.spine.renderer import SkeletonRenderer, refuse_too_many
 from tussock.layers.parts.spine.settings import SkeletonSettings
@@ -55,6 +56,10 @@ class SkeletonLayer(Layer[OwnSettings]):
 
     def check(self, settings: OwnSettings) -> None:
         check_names(self.data, settings)
+        leaders = ["pointer", *self.around.layer_names]
+        for drive in settings.drive:
+            if (leader := drive.by.partition(".")[0]) not in leaders:
+                raise TussockError(unknown_name("layer", leader, leaders))
 
     def take_over(self, old: Layer[Any]) -> None:
         if isinstance(old, SkeletonLayer):
@@ -104,17 +109,17 @@ class SkeletonLayer(Layer[OwnSettings]):
         self._lines.dots(joints[active & driven], _DRIVEN, 9 * weight)
 
     def choices(self, setting: str) -> Sequence[str]:
-        """Each list starts with the empty name, and leaves until last what that already stands for."""
-        settings = self.settings.model_copy(update={"animation": "", "skin": ""})
+        data, unset = self.data, self.settings.model_copy(update={"animation": "", "skin": ""})
         if setting == "animation":
-            names, usual = list(self.data.animations), self.troupe.main_animation(settings)
-        elif setting == "skin":
-            names, usual = list(self.data.skins), self.troupe.main_skin(settings)
-            names = [name for name in names if name != "default" or name == usual]
-        else:
-            return ()
-        after = names.index(usual) + 1 if usual in names else 0
-        return ["", *names[after:], *names[:after]]
+            return _cycle_from(self.troupe.main_animation(unset), list(data.animations))
+        if setting in ("skin", "playlist.skin"):
+            usual = self.troupe.main_skin(unset)
+            return _cycle_from(usual, [name for name in data.skins if name != "default" or name == usual])
+        if setting in ("mixes.after", "mixes.into", "playlist.animation", "tracks"):
+            return list(data.animations)
+        if setting in ("drive.bone", "points"):
+            return [bone.name for bone in data.bones]
+        return list(data.skins) if setting == "skins" else ()
 
     def counts(self) -> Mapping[str, int]:
         bones = self.count * len(self.data.bones)
@@ -127,3 +132,9 @@ class SkeletonLayer(Layer[OwnSettings]):
         self._members[:, :4] = self.troupe.placements(self.settings, frame.alpha, self.at)
         self._members[:, 4] = self.haze()[0]
         self.renderer.pose(self.troupe.crowd, self.troupe.before, frame.alpha, self._members)
+
+
+def _cycle_from(usual: str, names: list[str]) -> list[str]:
+    """The empty name and then the others, leaving until last the one that it already stands for."""
+    after = names.index(usual) + 1 if usual in names else 0
+    return ["", *names[after:], *names[:after]]

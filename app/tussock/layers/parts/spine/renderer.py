@@ -18,6 +18,9 @@ from tussock.spine.model import SkeletonData
 
 MAX_TEXELS = 1 << 24  # in any one table; indices travel in 32-bit floats
 _TABLE_WIDTH = 1024  # TABLE_WIDTH in shaders/spine/table.glsl
+# Filter and mipmap bias. A crowd covers the picture many times over, and one mipmap is read faster than two.
+_FINE_FILTER = (moderngl.LINEAR_MIPMAP_LINEAR, -0.6)
+_QUICK_FILTER = (moderngl.LINEAR_MIPMAP_NEAREST, -0.2)
 
 
 class _Table:
@@ -51,12 +54,13 @@ class SkeletonRenderer:
     def __init__(self, layer: Layer[Any], data: SkeletonData, count: int) -> None:
         self._gpu = gpu = layer.gpu
         self._count, self._bone_count = count, len(data.bones)
-        sheet = load_sheet(data.atlas, gpu.device.context.max_size)
+        sheet = load_sheet(data, gpu.device.context.max_size)
         self._artwork = art = Artwork(data, sheet.places)
         self._sheet = gpu.texture(sheet.pixels, smooth=sheet.smooth)
+        shrunk, self._mipmap_bias = _FINE_FILTER if count == 1 else _QUICK_FILTER
         if sheet.smooth:
             self._sheet.build_mipmaps(0, MIPMAP_LEVELS)
-            self._sheet.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
+            self._sheet.filter = (shrunk, moderngl.LINEAR)
 
         self._vertices, self._influences = _Table(gpu, len(art.vertices)), _Table(gpu, len(art.influences))
         for table, rows in ((self._vertices, art.vertices), (self._influences, art.influences)):
@@ -113,22 +117,23 @@ class SkeletonRenderer:
         self._gpu.upload(self._members, members)
 
     def draw(self, **uniforms: object) -> None:
-        self._program.draw(self._geometry, self._state, instances=self._count, **self._tables(), **uniforms)
+        self._program.draw(self._geometry, self._state, instances=self._count, **self._uniforms(), **uniforms)
 
     def read_vertices(self) -> NDArray[np.float32]:
         """Every vertex shown, member by member and back to front, as the vertex shader places it."""
         places = len(self._template)
         skinned = self._program.read_back(
-            self._geometry, "v_world", vertices=len(self._places), instances=self._count, **self._tables()
+            self._geometry, "v_world", vertices=len(self._places), instances=self._count, **self._uniforms()
         )
         firsts = self._entries.numbers[:: 4 * ENTRY_TEXELS][: self._count * places].reshape(
             self._count, places
         )
         return np.asarray(skinned[(firsts != EMPTY)[:, self._places].ravel()])
 
-    def _tables(self) -> dict[str, object]:
+    def _uniforms(self) -> dict[str, object]:
         return {
             "u_sheet": self._sheet,
+            "u_mipmap_bias": self._mipmap_bias,
             "u_vertices": self._vertices.texture,
             "u_influences": self._influences.texture,
             "u_bones": self._bones.texture,

@@ -59,6 +59,7 @@ class SkeletonSettings(LayerSettings):
     wind: float = setting(
         12.0, "What a wind of strength 1 adds to physics, in the editor's units", low=0, high=1000, live=True
     )
+    flutter: float = setting(0.45, "How much that wind shivers up and down", low=0, high=4, live=True)
     headwind: float = setting(
         0.04, "The same, for each unit a second that it travels", low=0, high=10, live=True
     )

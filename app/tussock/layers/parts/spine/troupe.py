@@ -20,6 +20,7 @@ from tussock.spine import Crowd
 from tussock.spine.model import Floats, SkeletonData
 
 _TURN_SECONDS = 0.22
+_FLUTTER_RATES = (1.7, 2.9)  # Hz
 _POSE_SECONDS = 1.0  # how long a playlist holds an animation that has no length
 _BLENDED_POSES = ("world", "attachment", "deformed", "deform")  # drawn between one tick and the next
 
@@ -65,7 +66,7 @@ class Troupe:
         self._playlist = self._fitting_the_loop(settings.playlist)
         self._step_lengths = np.array([self._length(step.animation) * step.repeat for step in self._playlist])
         self._step_ends = np.cumsum(self._step_lengths)
-        self._track_laps = marks.head_starts * 97 % 1  # unrelated to where each is in the playlist
+        self._stray_phases = marks.head_starts * 97 % 1  # unrelated to where each is in the playlist
 
         self.state: Arrays = {
             "cue": marks.head_starts * self._cycle(settings),  # animation seconds into the playlist
@@ -105,10 +106,8 @@ class Troupe:
         self._direct(settings)
         state["cue"] += rates * tick.dt
         crowd.time_scale[:] = rates
-        if self._clock.period:  # each track has its own length to fit into the loop
-            for track, name in enumerate(settings.tracks, 1):
-                laps = self._clock.cycles(settings.speed / self._length(name)) + self._track_laps
-                crowd.set_time(laps.round(9) % 1 * self._length(name), track=track)
+        if self._clock.period:
+            self._loop_tracks(settings, self._clock.period)
         if settings.travel or state["pace"].any():
             self._walk(settings, rates, tick.dt, at)
         if settings.physics:
@@ -142,7 +141,7 @@ class Troupe:
         self.state["step"][:] = self.state["playing"][:] = -1
         self._direct(settings, starting=True)
         for track, name in enumerate(settings.tracks, 1):
-            offsets = self._track_laps * self._length(name)
+            offsets = self._stray_phases * self._length(name)
             self.crowd.set_animation(name, offsets=offsets, track=track, mix=0.0)
         self.state["pace"][:] = self._own_paces(settings)
         self.crowd.advance(0.0)
@@ -172,18 +171,25 @@ class Troupe:
             return np.array([self._clock.fit(rate / cycle) * cycle for rate in rates.tolist()])
         return rates
 
+    def _loop_tracks(self, settings: SkeletonSettings, period: float) -> None:
+        """Fit each extra track into the loop. One that would have to race stands still."""
+        for track, name in enumerate(settings.tracks, 1):
+            rate = settings.speed / self._length(name)
+            laps = self._stray_phases + (self._clock.cycles(rate) if rate * period >= 0.5 else 0.0)
+            self.crowd.set_time(laps.round(9) % 1 * self._length(name), track=track)
+
     def _direct(self, settings: SkeletonSettings, starting: bool = False) -> None:
         """Give new animations and skins to the members whose step, or whose settings, have changed."""
         state = self.state
-        asked = np.array([settings.animation, str(settings.loop), settings.skin])
-        recast = starting or asked[:2].tolist() != state["asked"][:2].tolist()
-        redress = starting or asked[2] != state["asked"][2]
-        state["asked"] = asked
+        asked, was = [settings.animation, str(settings.loop), settings.skin], state["asked"].tolist()
+        recast, redress = starting or asked[:2] != was[:2], starting or asked[2] != was[2]
+        if asked != was:
+            state["asked"] = np.array(asked)
         if recast and not starting:
             state["cue"][:] = self.marks.head_starts * self._cycle(settings)
         if self._playlist and not settings.animation:
             cues = (state["cue"] + 1e-7) % self._step_ends[-1]
-            steps = np.searchsorted(self._step_ends, cues, side="right")
+            steps = self._step_ends.searchsorted(cues, side="right")
             moving_on = steps != state["step"]
             for index in set(steps[moving_on].tolist()):
                 step, members = self._playlist[index], np.flatnonzero(moving_on & (steps == index))
@@ -195,7 +201,7 @@ class Troupe:
             state["step"][:] = steps
         elif recast and (name := self.main_animation(settings)):
             self._play(name, settings.loop, state["cue"], np.arange(len(state["cue"])), settings)
-            state["step"][:] = -1
+            state["step"][:], redress = -1, True
         if redress:
             self._dress(settings)
 
@@ -251,9 +257,12 @@ class Troupe:
         x = state["x"] + at[0]
         gusts = wind.gust_at(x) if len(x) > 1 else wind.gust(float(x[0]))
         air = wind.settings.strength * (1 + wind.settings.gustiness * (2 * gusts - 1)) * wind.heading[0]
-        self.crowd.wind[:, 0] = (
-            air * settings.wind * state["turn"] - state["pace"] * rates * settings.headwind
+        air = air * settings.wind * state["turn"] - state["pace"] * rates * settings.headwind
+        shiver = sum(
+            np.sin(math.tau * (self._clock.phase(rate) + self._stray_phases * rate))
+            for rate in _FLUTTER_RATES
         )
+        self.crowd.wind[:, 0], self.crowd.wind[:, 1] = air, air * shiver * (settings.flutter / 2)
 
     def _pull(
         self, drive: Drive, held: Floats, settings: SkeletonSettings, tick: Tick, at: tuple[float, float]

@@ -14,6 +14,7 @@ TICK = 1 / 60
 
 class OffScreen:
     hidden = False
+    controllers = None
     clipboard = title = ""
 
     def __init__(self, size, scale):
@@ -22,8 +23,9 @@ class OffScreen:
         self.resize(size)
 
     def resize(self, size):
-        self.gpu.release()
         self.size, self.target = size, self.gpu.target(size)
+        self.target.use()
+        self.context.gl.error  # noqa: B018 (reading it clears what other tests have left)
 
     def swap(self):
         pass
@@ -92,3 +94,75 @@ def at_the_window(target, size=(320, 180), scale=1.0, quality=1.0, **arguments):
                 yield Person(bench)
         finally:
             screen.gpu.release()
+
+
+# Red is the uniform, green the wind's strength in quarters, and blue the time in tenths of a second.
+GLOW = """\
+#version 410 core
+#include "common/frame.glsl"
+#include "common/output.glsl"
+uniform float u_glow = 0.2;  // 0..1 How red it is
+void main() {
+    emit(vec4(u_glow, u_wind_strength / 4.0, u_time / 10.0, 1.0));
+}
+"""
+SCENE = """\
+# My scene.
+format = 1
+
+[camera]
+width = 400  # room for the arm
+
+# The air.
+[wind]
+strength = 1.0  # a breeze
+
+# Behind everything.
+[[layer]]
+name = "glow"
+kind = "fullscreen"
+fragment_shader = "glow.frag"
+"""
+ARM = """\
+format = 1
+
+[[nodes]]
+name = "base"
+at = [-50, 0]
+
+# The long part.
+[[nodes]]
+name = "upper"
+length = 60  # to the elbow
+stiffness = 20
+
+# The short part.
+[[nodes]]
+name = "lower"
+length = 40
+stiffness = 20
+
+# It must see.
+[[eyes]]
+on = "upper"
+"""
+
+
+def write_bench_files(folder):
+    rigged = SCENE + '\n[[layer]]\nname = "arm"\nkind = "rig"\nfile = "arm.toml"\n'
+    for name, text in {
+        "glow.frag": GLOW,
+        "scene.toml": SCENE,
+        "arm.toml": ARM,
+        "rigged.toml": rigged,
+    }.items():
+        (folder / name).write_text(text)
+    return folder / "scene.toml"
+
+
+def edit(path, old, new):
+    """Change a file as an editor does, by renaming a new one over it."""
+    text = path.read_text()
+    assert old in text
+    path.with_suffix(".tmp").write_text(text.replace(old, new))
+    path.with_suffix(".tmp").replace(path)

@@ -24,7 +24,5 @@ def command(
     from tussock.window.starter import write_starter
 
     written = write_starter(folder, target, options.stage_arguments(size, seed, sets, palette, shaders))
-    print(
-        f"Wrote {len(written)} files and the suite's references in {folder}; README.md there says what to try."
-    )
+    print(f"Wrote {len(written)} files and reference frames in {folder}; README.md there says what to try.")
     print(f"Open it with: tussock {shlex.quote(str(folder / 'scene.toml'))}")

@@ -38,7 +38,8 @@ class Canvas:
         target.viewport = target.scissor = (0, 0, *self.screen.size)
         self.device.uniforms = {"u_window": self.screen.size}
         if clear:
-            target.clear(color=tuple(channel / 255 for channel in theme.INK))
+            red, green, blue, _ = (channel / 255 for channel in theme.INK)
+            target.clear(red, green, blue, 1.0)
 
     def cover(self, picture: moderngl.Texture, box: Box, *, smooth: bool) -> None:
         """Stretch a picture over a box."""

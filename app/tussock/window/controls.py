@@ -59,6 +59,8 @@ class Controls:
                     bench.show.take_over()
             case Wheel() if not taken:
                 camera_drag.zoom(bench.show, event.notches)
+            case Drop() if taken:
+                pass
             case Drop() if (
                 event.path.suffix.lower() in _PALETTE_SUFFIXES and ".json" not in event.path.suffixes
             ):

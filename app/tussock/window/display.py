@@ -1,5 +1,6 @@
 """The real window: moderngl-window on pyglet, with its events translated into ours."""
 
+import functools
 import os
 import sys
 from pathlib import Path
@@ -66,6 +67,16 @@ class Display:
     @clipboard.setter
     def clipboard(self, text: str) -> None:
         self._window.set_clipboard_text(text)
+
+    @functools.cached_property
+    def controllers(self) -> Any:
+        """Not looked for until a scene can be played, since that takes a moment."""
+        try:
+            from pyglet.input import ControllerManager
+
+            return ControllerManager()
+        except (OSError, ImportError):  # a container may have no input devices at all
+            return None
 
     def events(self, wait: float) -> list[Event]:
         self._window.dispatch_events()

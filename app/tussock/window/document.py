@@ -189,6 +189,7 @@ class Document:
             self._take_draft(step.file, getattr(step, side))
         else:
             self._look_at(getattr(step, side))
+            self.history.touched.update(step.after)
         sink.append(step)
         return step.label
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import moderngl
 
@@ -76,6 +76,10 @@ class Screen(Protocol):
 
     @property
     def hidden(self) -> bool: ...
+
+    @property
+    def controllers(self) -> Any:
+        """pyglet's manager of gamepads, or None."""
 
     def events(self, wait: float) -> list[Event]:
         """What has happened. If nothing has, wait for up to that many seconds."""

@@ -20,22 +20,18 @@ _STICK_STEPS = 64  # a stick's noise must not make every tick a new line of a re
 
 
 class Gamepads:
-    """Every connected controller, as one. Nothing is looked for until a scene can be played."""
+    """Every connected controller, as one."""
 
     def __init__(self) -> None:
         self.connected: list[Any] = []
         self._manager: Any = None
 
-    def look(self) -> None:
-        if self._manager is not None:
-            return
-        self._manager = False
-        with suppress(OSError, ImportError):  # a container may have no input devices at all
-            from pyglet.input import ControllerManager
-
-            self._manager = ControllerManager()
-            self._manager.push_handlers(self)
-            for pad in self._manager.get_controllers():
+    def follow(self, manager: Any) -> None:
+        """`manager` is pyglet's, or None where there can be no controllers."""
+        if manager is not None and manager is not self._manager:
+            self._manager = manager
+            manager.push_handlers(self)
+            for pad in manager.get_controllers():
                 self.on_connect(pad)
 
     def on_connect(self, pad: Any) -> None:

@@ -25,6 +25,7 @@ LADDER = (
 )
 SLOW = 1 / 20  # s a frame
 _FAST = 0.62 * SLOW  # far enough below that the rung above is not slow in turn
+_NO_GAIN = 1.2
 _FIRST_RUNG_IN_3D = 4  # a million blades take seconds a frame in software, so do not start there
 _SAMPLE_SECONDS, _SAMPLE_FRAMES = 0.4, 3
 _PATIENCE = 4  # samples before the first try at climbing back
@@ -45,6 +46,8 @@ class Governor:
         """A new scene has a new cost."""
         self._rung = 0 if flat else _FIRST_RUNG_IN_3D
         self._times: list[float] = []
+        self._costs: dict[int, float] = {}
+        self._lowest, self._lowest_cost = len(LADDER) - 1, 0.0  # the lowest rung worth going to
         self._patience = self._fast_samples = 0
 
     def record(self, seconds: float) -> None:
@@ -54,8 +57,15 @@ class Governor:
         typical = statistics.median(self._times)  # one compilation is no reason to change
         self._times.clear()
         self._fast_samples = self._fast_samples + 1 if typical < _FAST else 0
-        if typical > SLOW:
-            self._rung = min(self._rung + (2 if typical > 2 * SLOW else 1), len(LADDER) - 1)
+        self._costs[self._rung] = typical
+        if typical > SLOW and self._rung == len(LADDER) - 1:
+            # A scene that is slow for another reason, such as its simulation, may as well be sharp.
+            self._lowest_cost = _NO_GAIN * typical
+            self._rung = self._lowest = min(r for r, cost in self._costs.items() if cost < _NO_GAIN * typical)
+        elif typical > SLOW:
+            if typical > _NO_GAIN * self._lowest_cost:
+                self._lowest = len(LADDER) - 1  # things have changed
+            self._rung = min(self._rung + (2 if typical > 2 * SLOW else 1), self._lowest)
             # Each fall makes the next climb wait longer, so that the picture never pumps.
             self._patience = min(max(_PATIENCE, 2 * self._patience), 16 * _PATIENCE)
         elif self._fast_samples > self._patience:

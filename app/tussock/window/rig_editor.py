@@ -28,7 +28,7 @@ _CURVE_SAMPLES = 160
 
 class Pick(NamedTuple):
     kind: str  # "joint", "point", or the "handle" after a point or the one "before" it
-    index: int
+    number: int
 
 
 class Plane:
@@ -52,15 +52,17 @@ class Plane:
 class Specimen:
     """One creature as it is now. It is found afresh each time, because every edit builds it again."""
 
-    def __init__(self, bench: "Workbench", layer_name: str, member: "Member") -> None:
+    def __init__(self, bench: "Workbench", layer_name: str, member: "Member", copy: int) -> None:
         self.layer_name, self.member, self.creature = layer_name, member, member.creature
         self.anatomy = member.creature.anatomy
+        self.copy = copy = min(copy, self.creature.batch.count - 1)
+        self.transform = complex(self.creature.turns[copy] * self.creature.scales[copy])  # file to world
         self.plane = Plane(bench, layer_name)
         self._show = bench.show
 
     @property
     def joints(self) -> Places:
-        return np.asarray(self.creature.joints(self._show.playback.alpha)[0] @ (1, 1j), np.complex128)
+        return np.asarray(self.creature.joints(self._show.playback.alpha)[self.copy] @ (1, 1j), np.complex128)
 
     def rig(self) -> TableSubject:
         return TableSubject(self._show.document, self.member.settings.file or self._setting("rig"))
@@ -72,7 +74,16 @@ class Specimen:
         return self.rig(), ("path",)
 
     def to_file(self, place: complex) -> complex:
-        return (place - complex(*self.member.settings.at)) / self.creature.transform
+        return (place - complex(self.creature.origins[self.copy])) / self.transform
+
+    def to_route(self, place: complex) -> complex:
+        """All copies share one path, which a scene writes in the world's units and a rig in its own."""
+        settings = self.member.settings
+        return place if settings.path else (place - complex(*settings.at)) / self.creature.transform
+
+    def nearest_copy(self, pixel: complex) -> int:
+        joints = self.creature.joints(self._show.playback.alpha) @ (1, 1j)
+        return int(np.abs(joints - self.plane.world(pixel)).min(axis=1).argmin())
 
     def path_places(self) -> dict[str, Places]:
         path = self.creature.path
@@ -96,6 +107,7 @@ class RigEditor:
         self.creature_name = ""
         self.pick: Pick | None = None
         self._bench = bench
+        self._copy = 0
         self._drag: Callable[[complex], None] | None = None  # takes the pointer's pixel
 
     @property
@@ -109,27 +121,30 @@ class RigEditor:
     def specimen(self) -> Specimen | None:
         members = self.members()
         if self.creature_name not in members:
-            self.creature_name, self.pick = next(iter(members), ""), None
+            sizes = {name: len(member.creature.anatomy.chain_of) for name, (_, member) in members.items()}
+            self.creature_name, self.pick, self._copy = max(sizes, key=sizes.__getitem__, default=""), None, 0
         if not members:
             return None
-        found = Specimen(self._bench, *members[self.creature_name])
-        places = {"joint": found.anatomy.chain_of, **found.path_places()}
-        if self.pick and self.pick.index >= len(places.get(self.pick.kind, ())):
+        found = Specimen(self._bench, *members[self.creature_name], self._copy)
+        places = {"joint": found.joints, **found.path_places()}
+        if self.pick and self.pick.number >= len(places.get(self.pick.kind, ())):
             self.pick = None  # an undo has taken it away
         return found
 
     def chain(self, specimen: Specimen) -> "Chain | None":
-        return specimen.anatomy.chain_of[self.pick.index] if self.pick and self.pick.kind == "joint" else None
+        return (
+            specimen.anatomy.chain_of[self.pick.number] if self.pick and self.pick.kind == "joint" else None
+        )
 
     def choose_entry(self, place: Keys) -> None:
         specimen = self.specimen()
         chains = [chain for chain in specimen.anatomy.chains if chain.place == place] if specimen else []
         self.pick = Pick("joint", chains[0].nodes[-1]) if chains else None
 
-    def under(self, specimen: Specimen, pixel: complex) -> Pick | None:
+    def under(self, specimen: Specimen, pixel: complex, *, paths: bool = True) -> Pick | None:
         """Joints win a tie, and of those the last, so that a new node can be dragged off its parent."""
         best, least = None, _GRAB * self._bench.screen.scale
-        for kind, places in {**specimen.path_places(), "joint": specimen.joints}.items():
+        for kind, places in {**(specimen.path_places() if paths else {}), "joint": specimen.joints}.items():
             gaps = np.nan_to_num(np.abs(specimen.plane.pixels(places) - pixel), nan=math.inf)
             index = len(gaps) - 1 - int(gaps[::-1].argmin())
             if gaps[index] < least - (1 if best and kind != "joint" else -1e-6):
@@ -145,8 +160,9 @@ class RigEditor:
             return
         self.pick = self.under(specimen, pixel)
         for name, member in self.members().items() if self.pick is None else ():
-            if found := self.under(other := Specimen(self._bench, *member), pixel):
-                self.creature_name, self.pick, specimen = name, found, other
+            other = Specimen(self._bench, *member, Specimen(self._bench, *member, 0).nearest_copy(pixel))
+            if found := self.under(other, pixel, paths=False):
+                self.creature_name, self.pick, self._copy, specimen = name, found, other.copy, other
         if self.pick:
             move = (self._joint_mover if self.pick.kind == "joint" else self._path_mover)(specimen, self.pick)
             start = specimen.plane.world(pixel)
@@ -163,14 +179,14 @@ class RigEditor:
         """A bone from the chosen joint: to a place in the world, or else onwards."""
         specimen = self._need_specimen()
         joints, anatomy = specimen.joints, specimen.anatomy
-        node = self.pick.index if self.pick and self.pick.kind == "joint" else len(joints) - 1
+        node = self.pick.number if self.pick and self.pick.kind == "joint" else len(joints) - 1
         chain, parent = anatomy.chain_of[node], anatomy.rig.parents[node]
         length, angle = max(anatomy.distances.max() / 5, 1.0) if len(joints) > 1 else 40.0, 0.0
         if to is not None:
             bone = joints[node] - joints[parent] if parent >= 0 else 0
-            turn = (to - joints[node]) / (bone or anatomy.heading * specimen.creature.transform)
+            turn = (to - joints[node]) / (bone or anatomy.heading * specimen.transform)
             length, angle = (
-                abs(to - joints[node]) / specimen.creature.scales[0],
+                abs(to - joints[node]) / abs(specimen.transform),
                 math.degrees(cmath.phase(turn)),
             )
         along = (node - chain.first + 1) / len(chain.nodes)
@@ -195,7 +211,7 @@ class RigEditor:
         if self.pick and self.pick.kind != "joint":
             subject, keys = specimen.route()
             self._write(
-                subject, changed(subject.data, (*keys, "points", self.pick.index), None), "delete a point"
+                subject, changed(subject.data, (*keys, "points", self.pick.number), None), "delete a point"
             )
         else:
             rig = specimen.rig()
@@ -251,24 +267,24 @@ class RigEditor:
             reached, passed = reached + int(close[0]), passed + 1
         subject, keys = specimen.route()
         points = list(within(subject.data, (*keys, "points")))
-        points.insert(passed, pair(specimen.to_file(place) if keys else place))
+        points.insert(passed, pair(specimen.to_route(place)))
         self._write(subject, changed(subject.data, (*keys, "points"), points), "add a point")
         self.pick = Pick("point", passed)
 
     def _joint_mover(self, specimen: Specimen, pick: Pick) -> Callable[[complex], None] | None:
         """A fixed place moves; any other joint turns and stretches its chain about the chain's start."""
-        chain, joints = specimen.anatomy.chain_of[pick.index], specimen.joints
+        chain, joints = specimen.anatomy.chain_of[pick.number], specimen.joints
         entry, rig = chain.flesh, specimen.rig()
-        if not isinstance(entry, NodeEntry) or (pick.index == 0 and specimen.creature.path):
+        if not isinstance(entry, NodeEntry) or (pick.number == 0 and specimen.creature.path):
             return None
-        is_last = pick.index == chain.nodes[-1]
-        is_fixed = pick.index == 0 or (is_last and specimen.anatomy.rig.nodes[pick.index].anchor == "world")
-        arm = joints[pick.index] - joints[chain.parent]
+        is_last = pick.number == chain.nodes[-1]
+        is_fixed = pick.number == 0 or (is_last and specimen.anatomy.rig.nodes[pick.number].anchor == "world")
+        arm = joints[pick.number] - joints[chain.parent]
 
         def move(shift: complex) -> None:
             values: dict[str, object]
             if is_fixed or (is_last and entry.target):
-                place = _mirrored(specimen, chain, specimen.to_file(joints[pick.index] + shift))
+                place = _mirrored(specimen, chain, specimen.to_file(joints[pick.number] + shift))
                 values = {"at" if is_fixed else "target": pair(place)}
             elif arm and sum(chain.lengths):
                 turn = (arm + shift) / arm
@@ -280,22 +296,22 @@ class RigEditor:
                 if entry.length_range:
                     values["length_range"] = [tidy(length * abs(turn)) for length in entry.length_range]
             else:
-                values = {"length": tidy(abs(shift / specimen.creature.transform))}
+                values = {"length": tidy(abs(shift / specimen.transform))}
             rig.write(rig_edits.with_entry(rig.data, int(chain.place[1]), **values), "drag a node")
 
         return move
 
     def _path_mover(self, specimen: Specimen, pick: Pick) -> Callable[[complex], None]:
         (subject, keys), places = specimen.route(), specimen.path_places()
-        point, grabbed = places["point"][pick.index], places[pick.kind][pick.index]
+        point, grabbed = places["point"][pick.number], places[pick.kind][pick.number]
 
         def move(shift: complex) -> None:
             if pick.kind == "point":
-                values = {"at": specimen.to_file(point + shift) if keys else point + shift}
+                values = {"at": specimen.to_route(point + shift)}
             else:
                 handle = (grabbed + shift - point) * (1 if pick.kind == "handle" else -1)
-                values = {"handle": handle / specimen.creature.transform if keys else handle}
-            route = rig_edits.with_point(within(subject.data, keys), pick.index, **values)
+                values = {"handle": specimen.to_route(handle) - specimen.to_route(0)}
+            route = rig_edits.with_point(within(subject.data, keys), pick.number, **values)
             subject.write(changed(subject.data, keys, route), "drag the path")
 
         return move

@@ -9,12 +9,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
+
 from tussock.errors import TussockError
 from tussock.formats.files import read_bytes, read_text
 from tussock.formats.settings import resolve_file
 from tussock.formats.toml_file import FORMAT
 from tussock.formats.writing import write_file
-from tussock.paths import ASSETS, is_built_in
+from tussock.paths import ASSETS, built_in_name, is_built_in
 from tussock.scene.scene import Scene
 from tussock.window.document import Document
 
@@ -68,7 +70,7 @@ def keep_unsaved(document: Document) -> Path:
     places = [_state_folder() / "unsaved" / f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}" / f"{stem}.toml"]
     if not is_built_in(opened):
         places.insert(0, opened.with_name(f"{stem}.unsaved.toml"))
-    failures = []
+    failures: list[TussockError] = []
     for path in map(unused, [*places, Path.cwd() / f"{stem}.unsaved.toml"]):
         try:
             moved = {}
@@ -98,11 +100,13 @@ def scene_text(scene: Scene, folder: Path, moved: Mapping[Path, Path]) -> str:
     rest = dict(scene.tables[""])
     if "debug" in rest.get("render", {}) and "debug" not in scene.file.data.get("render", {}):
         rest["render"] = {key: value for key, value in rest["render"].items() if key != "debug"}
-    layers = [
-        {key: value for key, value in scene.tables[name].items() if key != "name" or key in written}
-        for name, written in zip(scene.layers, scene.file.data["layer"], strict=True)
-    ]
-    data = {"format": FORMAT, **_without_empty(rest, scene.file.data), "layer": layers}
+    layers = []
+    for (name, settings), written in zip(scene.layers.items(), scene.file.data["layer"], strict=True):
+        table = {key: value for key, value in scene.tables[name].items() if key != "name" or key in written}
+        layers.append(_without_empty(table, settings))
+    # An emptied table of the scene's own stays, for the sake of its comments.
+    headings: dict[str, Any] = {key: {} for key, value in scene.file.data.items() if isinstance(value, dict)}
+    data = {"format": FORMAT, **headings, **_without_empty(rest, scene.settings), "layer": layers}
     return updated_text(scene.file.text, _as_written(data, scene.file.path.parent, folder, moved))
 
 
@@ -144,13 +148,16 @@ def relocated_text(text: str, old: Path, new: Path) -> str:
     return updated_text(text, _as_written(tomllib.loads(text), old.parent, new.parent, {}))
 
 
-def _without_empty(table: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
-    """An edit that was undone leaves an empty table behind."""
-    inner = {
-        key: _without_empty(value, written.get(key, {})) if isinstance(value, dict) else value
-        for key, value in table.items()
-    }
-    return {key: value for key, value in inner.items() if value != {} or key in written}
+def _without_empty(table: dict[str, Any], settings: BaseModel) -> dict[str, Any]:
+    """An undone edit leaves an empty table behind. Only one that switches something on is worth writing."""
+    kept = {}
+    for key, value in table.items():
+        field, inner = type(settings).model_fields.get(key), getattr(settings, key, None)
+        if isinstance(value, dict) and isinstance(inner, BaseModel):
+            value = _without_empty(value, inner)
+        if value != {} or field is None or field.default != {}:
+            kept[key] = value
+    return kept
 
 
 def _as_written(value: Any, old: Path, new: Path, moved: Mapping[Path, Path]) -> Any:
@@ -179,8 +186,8 @@ def file_name(file: Path, folder: Path) -> str:
     """What a file in `folder` should call `file`."""
     if file.parent == ASSETS / "palettes":
         return file.stem
-    if file.is_relative_to(ASSETS):
-        return file.relative_to(ASSETS).as_posix()
+    if name := built_in_name(file):
+        return name
     real, home = Path(os.path.realpath(file)), Path(os.path.realpath(folder))
     if real.parts[:2] != home.parts[:2]:  # on another drive, or so far apart that they will not move together
         return file.as_posix()

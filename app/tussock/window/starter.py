@@ -32,18 +32,17 @@ def write_starter(folder: Path, target: str | None, arguments: Mapping[str, Any]
     folder = Path(os.path.abspath(folder))
     if os.path.lexists(folder) and not folder.is_dir():
         raise TussockError("this is a file; name a folder", folder)
-    opened = (
-        _STARTER / _SCENE if target is None else resolve_file(target, Path()) if "." in target else target
-    )
+    opened: str | Path = target or _STARTER / _SCENE
+    if target and Path(target).suffix:
+        opened = resolve_file(target, Path())  # such as the built-in rigs/worm.toml
     with Stage(opened, **{**arguments, "size": (64, 36)}) as stage:
         stage.frame()  # some programs compile only when they are first drawn
         texts = _texts(production_of(stage), folder)
     suite = read_text(_STARTER / SUITE_NAME)
     if "size" in arguments:
         data = tomllib.loads(suite)
-        suite = updated_text(
-            suite, data | {"case": [c | {"size": list(arguments["size"])} for c in data["case"]]}
-        )
+        data["case"] = [case | {"size": list(arguments["size"])} for case in data["case"]]
+        suite = updated_text(suite, data)
     texts[folder / SUITE_NAME] = suite
     for path in (*texts, folder / _REFERENCES):
         if os.path.lexists(path):
@@ -65,22 +64,7 @@ def write_starter(folder: Path, target: str | None, arguments: Mapping[str, Any]
 
 def _texts(production: Production, folder: Path) -> dict[Path, str]:
     scene, cast = production.playback.scene, production.playback.cast
-    plumbing = {path for name in _PLUMBING for path, _ in load_source(name, [SHADERS], {}).origins}
-    copies: dict[Path, Path] = {}
-    suggestions = []
-    for layer in cast.layers.values():
-        for program in layer.programs:
-            for source in (program.build.fragment, program.build.vertex):
-                for file in {path for path, _ in source.origins} - plumbing - copies.keys():
-                    homes = (
-                        home
-                        for home in (*production.programs.folders, source.path.parent)
-                        if file.is_relative_to(home)
-                    )
-                    place = folder / "shaders" / file.relative_to(next(homes, file.parent))
-                    copies[file] = unused(place, *copies.values()) if place in copies.values() else place
-                if source.path in copies:
-                    suggestions.append((layer.name, copies[source.path].relative_to(folder).as_posix()))
+    copies, suggestions = _shader_copies(production, folder)
     texts = {copy: read_text(file) for file, copy in copies.items()}
 
     # Built-in rigs, species and levels are text too, and cannot be edited where they are.
@@ -93,6 +77,24 @@ def _texts(production: Production, folder: Path) -> dict[Path, str]:
     words = {"name": folder.name, "layer": layer_name, "shader": shader}
     texts[folder / _NOTE] = re.sub(r"\{(\w+)\}", lambda gap: words[gap[1]], read_text(_STARTER / "note.md"))
     return texts
+
+
+def _shader_copies(production: Production, folder: Path) -> tuple[dict[Path, Path], list[tuple[str, str]]]:
+    """Where each shader file goes; and layers, each with a shader of its own that is worth editing."""
+    plumbing = {path for name in _PLUMBING for path, _ in load_source(name, [SHADERS], {}).origins}
+    copies: dict[Path, Path] = {}
+    suggestions = []
+    for layer in production.playback.cast.layers.values():
+        for source in (
+            s for program in layer.programs for s in (program.build.fragment, program.build.vertex)
+        ):
+            for file in sorted({path for path, _ in source.origins} - plumbing - copies.keys()):
+                homes = [*production.programs.folders, source.path.parent, file.parent]
+                place = folder / "shaders" / file.relative_to(next(filter(file.is_relative_to, homes)))
+                copies[file] = unused(place, *copies.values()) if place in copies.values() else place
+            if source.path in copies:
+                suggestions.append((layer.name, copies[source.path].relative_to(folder).as_posix()))
+    return copies, suggestions
 
 
 def _take_references(suite: Suite) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Comment, Table, Whitespace
+from tomlkit.items import AoT, Comment, InlineTable, Table, Whitespace
 
 
 def updated_text(text: str, data: Mapping[str, Any]) -> str:
@@ -38,6 +38,8 @@ def _update_table(table: Any, data: Mapping[str, Any]) -> None:
 
 def _update_inside(old: Any, new: Any) -> bool:
     """Returns False if `old` has to be replaced whole."""
+    if isinstance(old, InlineTable) and isinstance(new, Mapping) and set(old) != set(new):
+        return False  # tomlkit would leave its spaces uneven
     if isinstance(old, dict) and isinstance(new, Mapping):
         _update_table(old, new)
     elif isinstance(old, list) and isinstance(new, list) and new:
@@ -78,6 +80,7 @@ def _insert(items: Any, index: int, value: Any) -> None:
     if index:
         _hand_on_tail(items[index - 1], table)
     items.insert(index, table)
+    table.trivia.indent = "\n"
 
 
 def _hand_on_tail(source: Table, sink: Table) -> None:

@@ -38,7 +38,7 @@ class Workbench:
     def __init__(
         self, screen: Screen, target: PathLike, arguments: Mapping[str, Any], quality: float | None = None
     ) -> None:
-        self.screen = screen
+        self.screen: Screen = screen
         self.running = True
         self.frame_times: deque[float] = deque(maxlen=15)  # s that the latest frames cost
         self.governor = Governor(quality or (None if screen.context.is_software else 1.0))
@@ -88,16 +88,18 @@ class Workbench:
                 self.controls.handle(event)
         with self.reporting():
             self.controls.update(seconds)
-        started = time.perf_counter()
         show = self.show
         show.reload()
         self._note_errors()
         self._stale |= self.hud.expire() | bool(events)
         if self.screen.hidden or not self.running:
             return False
+        started = time.perf_counter()
         show.advance(seconds)
         if self.panels:
+            started -= time.perf_counter()  # an edit may be slow, and less detail would not help it
             self._stale |= self.panels.update(force=self._stale or not show.paused)
+            started += time.perf_counter()
             show = self.show  # saving may have opened another
         moved = self._draw_scene()
         if not (moved or self._stale):
@@ -114,8 +116,8 @@ class Workbench:
         """Whatever a key or a panel asks for may be refused, and the window goes on."""
         try:
             yield
-        except TussockError as error:
-            log.error(str(error))
+        except (TussockError, MemoryError) as error:
+            log.error(str(error) or "not enough memory for that")
             self._stale = True
 
     def open(self, target: PathLike, *, saved: bool = False) -> None:
@@ -164,6 +166,7 @@ class Workbench:
         if saved.scene:
             self.open(saved.scene, saved=True)
             self.show.paused, self.show.speed, self.show.touring = old.paused, old.speed, old.touring
+            self.show.document.history.done = [step for step in old.document.history.done if not step.file]
             if self.show.playback.is_near(old.playback.time):
                 self.show.seek(old.playback.time)
         if saved.caution:
@@ -195,14 +198,14 @@ class Workbench:
         log.info(f"Wrote {short_path(path)}")
 
     def _begin(self, show: Show) -> None:
-        self.show = show
+        self.show: Show = show
         settings = show.scene.settings
         self.first_palette = settings.palette.name
         self.governor.restart(flat=settings.camera.kind == "flat")
         self.frame_times.clear()
         self.player.let_go()
         if show.playable:
-            self.player.pads.look()
+            self.player.pads.follow(self.screen.controllers)
         is_scene = show.path == show.scene.file.path
         self.name = show.path.stem if show.path in built_in_scenes().values() else show.path.name
         if not (self.panels and self.panels.is_open):

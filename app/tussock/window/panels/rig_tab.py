@@ -255,8 +255,8 @@ class RigTab:
 
         anatomy, chosen = specimen.anatomy, editor.chain(specimen)
         joints, parents = spots(specimen.joints[:_MOST_JOINTS_DRAWN]), anatomy.rig.parents.tolist()
-        if chosen and editor.pick and editor.pick.index < len(joints):
-            _draw_limits(specimen, joints, editor.pick.index)
+        if chosen and editor.pick and editor.pick.number < len(joints):
+            _draw_limits(specimen, joints, editor.pick.number)
         inks = [theme.STRAW if chosen and c.place == chosen.place else theme.TEXT for c in anatomy.chain_of]
         for node in range(1, len(joints)):
             line(joints[parents[node]], joints[node], _SHADOW, 3.2)

@@ -1,5 +1,6 @@
 """The bar under the scene: transport buttons and a track to scrub."""
 
+import functools
 import math
 
 from imgui_bundle import imgui
@@ -50,11 +51,11 @@ class TimeBar:
         form.widgets.note_place("time")
         if imgui.is_item_activated():
             self._was_paused, show.paused = show.paused, True
-        if imgui.is_item_active():
+        if widgets.is_held():
             share = min(max((imgui.get_mouse_pos().x - start.x) / width, 0.0), 1.0)
             time = round(share * self._end * playback.rate) / playback.rate
             if time != playback.time:
-                form.later(lambda: show.seek(time))
+                form.later(functools.partial(show.seek, time))
         else:  # the track must not stretch under the pointer
             self._end = 10.0 * 2 ** max(0, math.ceil(math.log2(max(show.reached, 1.0) / 9.99)))
         if imgui.is_item_deactivated():

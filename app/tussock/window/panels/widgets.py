@@ -17,6 +17,7 @@ from tussock.window.theme import Rgba
 
 _FINE = 0.1  # with Shift held
 _FASTEST = 0.02  # of the value, for each pixel dragged along a very long range
+_DRAG_STARTS = 2  # pixels: less is a click
 _MOST_FILES = 500
 
 
@@ -52,7 +53,7 @@ class Widgets:
 
     def __init__(self) -> None:
         self.places: dict[str, tuple[float, float, float, float]] = {}  # of this frame's controls, by name
-        self._position = 0.0
+        self._position = self._pressed_x = 0.0
         self._has_dragged = False
         self._typing, self._wants_focus = 0, False
         self._texts: dict[int, str] = {}
@@ -122,7 +123,7 @@ class Widgets:
         return opened
 
     def number(self, value: float | None, scale: Scale, width: float, blank: str = "") -> float | str | None:
-        """Drag it, or click and type. Text that is no number is returned as it is, for the model to explain."""
+        """Drag it, or click and type. What is no number is returned as typed, for the model to refuse."""
         identity = imgui.get_id("number")
         if self._typing == identity:
             return self._typed_number(value, width)
@@ -131,8 +132,10 @@ class Widgets:
         shown = min(max(0.0, scale.low), scale.high) if value is None else value
         if imgui.is_item_activated():
             self._position, self._has_dragged = scale.position(shown), False
-        result, io, active = None, imgui.get_io(), imgui.is_item_active()
-        if active and io.mouse_delta.x and (self._has_dragged or imgui.is_mouse_dragging(0, 3)):
+            self._pressed_x = imgui.get_mouse_pos().x
+        result, io, active = None, imgui.get_io(), is_held()
+        has_moved = self._has_dragged or abs(io.mouse_pos.x - self._pressed_x) > _DRAG_STARTS
+        if active and io.mouse_delta.x and has_moved:
             self._has_dragged = True
             self._position += io.mouse_delta.x * scale.per_pixel(width) * (_FINE if io.key_shift else 1)
             self._position = min(max(self._position, scale.position(scale.low)), scale.position(scale.high))
@@ -168,8 +171,7 @@ class Widgets:
             if index:
                 imgui.same_line(0, 3)
             if (new := self.number(value, scale._replace(unit=""), each, "–")) is not None:
-                result = [other or 0.0 for other in values]
-                result[index] = new  # type: ignore[call-overload]
+                result = [new if place == index else other or 0.0 for place, other in enumerate(values)]
             imgui.pop_id()
         imgui.end_group()
         return result
@@ -217,12 +219,12 @@ class Widgets:
         stations = list(values) * (2 if len(values) == 1 else 1)
         xs = [start.x + 8 + (width - 16) * index / (len(stations) - 1) for index in range(len(stations))]
         io, middle, result = imgui.get_io(), start.y + height / 2, None
-        aim = io.mouse_clicked_pos[0].x if imgui.is_item_active() else io.mouse_pos.x
+        aim = self._pressed_x if is_held() and not imgui.is_item_activated() else io.mouse_pos.x
         nearest = min(range(len(xs)), key=lambda index: abs(xs[index] - aim))
         if imgui.is_item_activated():
-            self._position = stations[nearest]
+            self._position, self._pressed_x = stations[nearest], aim
         tallest = max(*values, 1e-6)
-        if imgui.is_item_active() and io.mouse_delta.y:
+        if is_held() and io.mouse_delta.y and not imgui.is_item_activated():
             self._position = max(0.0, self._position - io.mouse_delta.y * max(tallest, 1.0) / 40)
             result = list(values)
             result[min(nearest, len(values) - 1)] = float(f"{self._position:.3g}")
@@ -316,6 +318,11 @@ def scrolling(name: str) -> Iterator[None]:
     yield
     imgui.dummy((0, 6))
     imgui.end_child()
+
+
+def is_held() -> bool:
+    """At a low frame rate, a drag's last move and its release arrive in one frame."""
+    return imgui.is_item_active() or imgui.is_item_deactivated()
 
 
 def heading(text: str) -> None:

@@ -41,13 +41,12 @@ class WindTab:
         imgui.invisible_button("compass", (_SIDE, _SIDE))
         form.widgets.note_place("compass")
         widgets.tooltip("Drag the arrow: where the wind blows to, and how hard", "Seen from above")
-        if imgui.is_item_active():
+        if widgets.is_held():
             pull = complex(*imgui.get_mouse_pos()) - center
             direction = round(math.degrees(cmath.phase(pull)) - turn) % 360
             strength = round(min(abs(pull) / rim, 1.0) ** 2 * _RIM_STRENGTH, 2)
-            form.later(
-                lambda: show.document.set_together({"wind.strength": strength, "wind.direction": direction})
-            )
+            values = {"wind.strength": strength, "wind.direction": direction}
+            form.later(lambda: show.document.set_together(values))
 
         draw.add_circle_filled(_point(center), _SIDE / 2, packed(theme.SLATE), 64)
         for strength in (1.0, _RIM_STRENGTH):

@@ -1,0 +1,84 @@
+"""`tussock` with no display, and `tussock new`."""
+
+import errno
+import os
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.workbench import edit
+from tussock import Stage
+from tussock.window import still
+
+pytestmark = pytest.mark.gl
+
+
+def frame(target, time=1.0, **arguments):
+    with Stage(target, (96, 54), **arguments) as stage:
+        stage.seek(time)
+        return stage.frame()[..., :3]
+
+
+@pytest.fixture
+def no_display(monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.delenv("DISPLAY", raising=False)
+
+
+def test_with_no_display_it_writes_a_picture_and_says_why(scene, no_display, tussock_command):
+    code, output, _ = tussock_command(scene, "--size", "96x54", "--set", "wind.strength=2")
+    assert code == 0
+    assert str(scene.with_name("tussock-scene.png")) in output
+    assert "no display" in output
+    expected = frame(scene, still.STILL_TIME, settings={"wind.strength": 2})
+    assert (np.array(Image.open("tussock-scene.png")) == expected).all()
+    assert tussock_command("medow")[0] == 2
+
+
+def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock_command, monkeypatch):
+    monkeypatch.setattr(still, "built_in_scenes", lambda: {"scene.toml": scene, "rigged.toml": scene})
+    assert tussock_command("--size", "200x150")[0] == 0
+    sheet = np.array(Image.open("tussock.png"))
+    assert sheet.shape[:2] == (174, 436)
+    for left in (12, 224):
+        assert sheet[155, left + 5].tolist() == [51, 64, 51]
+        assert (sheet[24:60, left + 12 : left + 120] > 200).all(axis=2).any()  # white letters
+
+
+def test_a_new_folder_passes_its_own_suite_until_a_shader_is_edited(folder, tussock_command):
+    assert tussock_command("new", "my scene", "--size", "96x54", "--set", "wind.strength=2")[0] == 0
+    mine = folder / "my scene"
+    assert tomllib.loads((mine / "scene.toml").read_text())["wind"]["strength"] == 2
+    assert "shaders/starter/sunset.frag" in (mine / "README.md").read_text()
+    mine = mine.rename(folder / "moved")
+    assert tussock_command("check", mine)[0] == 0
+    edit(mine / "shaders/starter/sunset.frag", "u_ridges = 4", "u_ridges = 2")
+    assert tussock_command("check", mine)[0] == 1
+
+    code, _, errors = tussock_command("new", mine)
+    assert (code, "already there" in errors) == (2, True)
+    assert "u_ridges = 2" in (mine / "shaders/starter/sunset.frag").read_text()
+
+
+@pytest.mark.parametrize("target", ["rigged.toml", "creatures", "cave"])
+def test_a_copy_looks_like_what_it_was_made_from_and_uses_its_own_shaders(scene, tussock_command, target):
+    assert tussock_command("new", "deep/copy", "--from", target, "--size", "16x9")[0] == 0
+    assert (frame("deep/copy") == frame(target)).all()
+    for shader in Path("deep/copy/shaders").rglob("*.frag"):
+        shader.write_text("broken")
+    assert tussock_command("capture", "deep/copy", "-o", "x.png")[0] == 2
+
+
+def test_a_failure_leaves_no_half_of_a_folder(scene, tussock_command, monkeypatch):
+    calls = iter(range(99))
+
+    def fills_up(_):
+        if next(calls) == 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fills_up)
+    code, _, errors = tussock_command("new", "deep/copy", "--from", scene)
+    assert (code, "No space" in errors, Path("deep").exists()) == (2, True, False)

@@ -1,0 +1,142 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from support.workbench import at_the_window, edit
+from tussock.layers import kinds, layer_class
+from tussock.paths import ASSETS
+from tussock.window.events import Key, Text, Wheel
+
+pytestmark = pytest.mark.gl
+
+SIZE = (640, 720)
+
+
+@pytest.fixture
+def person(scene):
+    with at_the_window(scene, SIZE) as person:
+        person.press("p", "i")
+        yield person
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_a_users_uniform_has_a_slider_over_its_commented_range(scene, scale):
+    with at_the_window(scene, (480 * scale, 300 * scale), scale) as person:
+        person.press("p", "i")
+        left, _, right, _ = person.bench.panels.form.widgets.places["glow.uniforms.u_glow"]
+        person.drag("glow.uniforms.u_glow", ((right - left) / 4 * scale, 0))
+        assert person.show.stage.get("glow.uniforms.u_glow") == pytest.approx(0.45, abs=0.01)
+        assert person.sees()[2, 2, 0] == pytest.approx(0.45 * 255, abs=3)
+        person.drag("glow.uniforms.u_glow", (900 * scale, 0))
+        assert person.show.stage.get("glow.uniforms.u_glow") == 1
+
+        person.click("Undo (Ctrl+Z)")  # each drag is one step
+        person.press("ctrl+z")
+        assert person.sees()[2, 2, 0] == 51
+        person.press("ctrl+shift+z")
+        person.click("Save")
+        saved = tomllib.loads(scene.read_text())["layer"][0]["uniforms"]
+        assert saved == {"u_glow": pytest.approx(0.45, abs=0.01)}
+
+
+def test_a_uniform_added_while_it_runs_gets_its_control(person, scene):
+    added = (
+        "uniform bool u_on; uniform vec3 u_ink = vec3(1, 0, 0); // a colour\nuniform int u_n = 2; // 1..5\n"
+    )
+    edit(scene.with_name("glow.frag"), "void main", added.replace("; u", ";\nu") + "void main")
+    edit(scene.with_name("glow.frag"), "emit(vec4(u_glow,", "emit(vec4(u_on ? u_ink.r / float(u_n) : 0.0,")
+    person.do(frames=3)
+    person.click("glow.uniforms.u_on")
+    person.drag("glow.uniforms.u_n", (500, 0))
+    assert person.sees()[2, 2, 0] == 51
+
+
+def test_typing_a_value_and_a_refused_one(person):
+    person.click("Wind")
+    person.enter("wind.strength", "2.5")
+    assert person.show.stage.get("wind.strength") == 2.5
+    person.enter("wind.strength", "1,5")
+    assert "1.5" in person.reads()
+    person.enter("wind.strength", "99")
+    assert person.show.stage.get("wind.strength") == 2.5
+
+    person.click("wind.strength")
+    person.do(Key("x"), Text("x"), Key("x", False), frames=3)  # a letter here, and not the wind's key
+    person.press("escape")
+    assert person.show.stage.get("wind.strength") == 2.5
+    assert person.bench.panels.is_open
+    person.press("escape", "escape")
+    assert not person.bench.running
+
+
+def test_the_compass_sets_direction_and_strength_as_one_step(person):
+    person.click("Wind")
+    person.drag("compass", (0, 24))  # half way to the rim, which is a gale of 4
+    assert [person.show.stage.get(f"wind.{key}") for key in ("direction", "strength")] == [90, 1]
+    person.drag("compass", (-200, 0))
+    assert [person.show.stage.get(f"wind.{key}") for key in ("direction", "strength")] == [180, 4]
+    person.press("ctrl+z")
+    assert [person.show.stage.get(f"wind.{key}") for key in ("direction", "strength")] == [90, 1]
+
+
+def test_a_palette_colour_is_picked_and_saved_alone(person, scene):
+    person.press("c")
+    person.click("Palette")
+    person.click("palette.colors.1")
+    x, y = person.place("palette.colors.1")
+    person.click((x + 60, y + 60))
+    person.press("escape", "ctrl+s")
+    saved = tomllib.loads(scene.read_text())["palette"]
+    assert (list(saved), list(saved["colors"])) == (["name", "colors"], ["1"])
+
+
+def test_the_time_bar_scrubs_and_the_wheel_over_a_panel_leaves_the_camera(person):
+    person.click(person.place("time", 0.5))
+    assert person.show.stage.time == pytest.approx(5, abs=0.4)
+    assert person.sees()[2, 2, 2] == round(25.5 * person.show.stage.time)
+    person.do(Wheel(3))
+    assert person.show.stage.get("camera.zoom") == 1
+
+
+def test_a_layer_is_hidden_from_the_list(person):
+    person.click("Show or hide")
+    assert person.sees()[2, 2].tolist() == [0x10, 0x14, 0x1C]
+
+
+def test_spine_animations_skins_and_mixes(folder):
+    with at_the_window(ASSETS / "skeletons/sedge.json", (640, 1200)) as person:
+        person.press("p", "n", "k", "i")
+        layer = person.show.layers["subject"]
+        assert layer.settings.animation in layer.data.animations
+        assert layer.settings.skin in layer.data.skins
+        before = layer.settings.animation
+        person.click("subject.animation")
+        x, y = person.place("subject.animation")
+        person.click((x, y + 66))
+        assert layer.settings.animation in set(layer.data.animations) - {before}
+        person.click("Mixes")
+        person.click("add mixes")
+        person.click(next(name for name in person.bench.panels.form.widgets.places if name.startswith("1  ")))
+        person.enter("subject.mixes.0.seconds", "0.7")
+        assert [mix.seconds for mix in layer.settings.mixes] == [0.7]
+        person.bench.save(folder / "mine.toml")
+    assert tomllib.loads(Path("mine.toml").read_text())["layer"][0]["mixes"][0]["seconds"] == 0.7
+
+
+def test_every_scenes_settings_can_be_laid_out(person, monkeypatch):
+    """Forms need only the settings, so no scene has to be built."""
+    from tussock.stage.targets import built_in_scenes, open_scene
+    from tussock.window.panels.shapes import shapes_of
+    from tussock.window.subjects import SceneSubject
+
+    panels, subject = person.bench.panels, SceneSubject(person.show.document)
+    monkeypatch.setattr(panels.form.widgets, "fold", lambda *_, **__: True)
+    scenes = [open_scene(path) for path in built_in_scenes().values()]
+    models = {layer.kind: layer for scene in scenes for layer in scene.layers.values()}
+    for model in (*models.values(), *(scene.settings for scene in scenes)):
+        monkeypatch.setattr(panels.layers, "draw", lambda form, _, m=model: form.table(subject, ("glow",), m))
+        person.do(Wheel(0))
+        plain = [shape for shape in shapes_of(type(model)) if not shape.model]
+        assert {f"glow.{shape.key}" for shape in plain} <= panels.form.widgets.places.keys()
+    assert all(shapes_of(layer_class(kind).Settings) for kind in kinds())

@@ -1,0 +1,107 @@
+import signal
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.desktop import desktop_in
+from support.workbench import ARM, at_the_window, edit, write_bench_files
+from tussock import Stage
+from tussock.gpu.context import headless_context
+
+pytestmark = [pytest.mark.window, pytest.mark.gl]
+
+
+@pytest.fixture
+def desktop(folder):
+    with desktop_in(folder) as desktop:
+        yield desktop
+
+
+def test_keys_a_resize_shader_edits_and_a_clean_exit(desktop, scene):
+    def red_and_green(x=395, y=150):
+        return desktop.picture()[y, x, :2].tolist()
+
+    desktop.start(scene, "--size", "400x300", "--record", "run.toml")
+    desktop.until(lambda: red_and_green() == [51, 64])
+    desktop.keys("x", "x", "x", "x")
+    desktop.until(lambda: red_and_green() == [51, 128])
+    assert red_and_green(690, 490) == [0, 0]
+
+    desktop.xdotool("windowsize", desktop.window, 1, 1)
+    desktop.until(lambda: red_and_green() == [0, 0])
+    desktop.xdotool("windowunmap", "--sync", desktop.window, "windowsize", desktop.window, 700, 500)
+    desktop.xdotool("windowmap", "--sync", desktop.window, "windowfocus", "--sync", desktop.window)
+    desktop.until(lambda: red_and_green(699, 0) == red_and_green(699, 499) == [51, 128])
+
+    shader = scene.with_name("glow.frag")
+    edit(shader, "= 0.2", "= 0.8")
+    desktop.until(lambda: red_and_green(699, 499) == [204, 128])
+    edit(shader, "emit(", "emitt(")
+    desktop.until(lambda: "error" in desktop.title and "glow.frag:6" in desktop.output)
+    desktop.until(lambda: red_and_green(650, 30)[0] < 40)  # the card
+    assert red_and_green(699, 499) == [204, 128]
+    edit(shader, "emitt(vec4(u_glow", "emit(vec4(0.0")  # which also removes the uniform
+    desktop.until(lambda: red_and_green(699, 499) == [0, 128] and "error" not in desktop.title)
+
+    desktop.keys("ctrl+z", "ctrl+z", "ctrl+z", "ctrl+z", "Right", "p", "period")
+    desktop.until(lambda: "paused" in desktop.title and "*" not in desktop.title)
+    desktop.keys("Escape")
+    assert desktop.exit_code() == 0
+    assert "Traceback" not in desktop.output
+    assert any(
+        change.get("keys") == ["right"] for change in tomllib.loads(Path("run.toml").read_text())["input"]
+    )
+
+
+def test_a_slider_a_dragged_node_undo_and_save(desktop, scene, folder):
+    with at_the_window("rigged.toml", (744, 500)) as person:  # a rehearsal, to learn where the slider is
+        person.press("i")
+        slider = person.place("glow.uniforms.u_glow")
+
+    def is_arm_at(x, y):
+        return desktop.picture()[228 - y, 200 + x, 1] != 64
+
+    desktop.start("rigged.toml", "--size", "744x500")
+    desktop.keys("p", "r", "i")
+    desktop.until(lambda: desktop.picture()[5, 740].tolist() == [17, 21, 23])
+    desktop.drag(slider, (60, 0))
+    desktop.until(lambda: desktop.picture()[300, 5, 0] > 120)
+    desktop.keys("o")
+    desktop.drag((250, 228), (-40, -70))  # the tip, from (50, 0) to above the elbow
+    desktop.until(lambda: is_arm_at(10, 50))
+    desktop.drag((150, 228), (0, 60))  # the root
+    desktop.until(lambda: is_arm_at(-20, -60))
+    desktop.keys("ctrl+z")
+    desktop.until(lambda: not is_arm_at(-20, -60))
+    desktop.keys("ctrl+s", "F12")
+    desktop.until(lambda: Path("rigged.png").exists())
+    desktop.keys("Escape", "Escape")
+    assert desktop.exit_code() == 0
+
+    typed = ARM.replace("length = 40\nstiffness = 20\n", "length = 70\nstiffness = 20\nangle = 90\n")
+    assert Path("arm.toml").read_text() == typed
+    glow = tomllib.loads(Path("rigged.toml").read_text())["layer"][0]["uniforms"]["u_glow"]
+    assert glow == pytest.approx(0.2 + 60 / 178, abs=0.01)
+    (fresh := folder / "fresh").mkdir()
+    write_bench_files(fresh)
+    (fresh / "arm.toml").write_text(typed)
+    frames = [np.array(Image.open("rigged.png"))]
+    for path, settings in (("rigged.toml", {}), (fresh / "rigged.toml", {"glow.uniforms.u_glow": glow})):
+        with Stage(path, (744, 500), settings=settings, _context=headless_context(software=True)) as stage:
+            frames.append(stage.frame()[..., :3])
+    assert (frames[0] == frames[1]).all()
+    assert (frames[1] == frames[2]).all()
+    assert not list(folder.glob("*unsaved*"))
+
+
+def test_ctrl_c_gives_one_message_and_keeps_unsaved_work(desktop, scene):
+    desktop.start(scene, "--size", "320x180")
+    desktop.keys("x")
+    desktop.until(lambda: "*" in desktop.title)
+    desktop.process.send_signal(signal.SIGINT)
+    assert desktop.exit_code() == 130
+    assert desktop.output.splitlines()[-1] == "tussock: interrupted"
+    assert tomllib.loads(Path("scene.unsaved.toml").read_text())["wind"]["strength"] == 1.25

@@ -1,0 +1,161 @@
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.workbench import ARM, SCENE, at_the_window
+from tussock.paths import ASSETS
+from tussock.window import rig_edits
+from tussock.window.events import Drop
+
+pytestmark = pytest.mark.gl
+
+SIZE = (744, 844)  # leaves 400x800 for the scene: one pixel a unit
+PATH = "\n[path]\nspeed = 10\npoints = [[-100, 200], { at = [100, 200], handle = [0, -40] }, [0, 100]]\n"
+
+
+def pixel(x, y):
+    return 200 + x, 400 - y
+
+
+def joints(person, layer="arm"):
+    return person.show.stage.probe()[layer]["joints"]
+
+
+@pytest.fixture
+def person(scene):
+    with at_the_window("rigged.toml", SIZE) as person:
+        person.press("p", "o")
+        yield person
+
+
+def saved(person, name="arm.toml"):
+    person.press("ctrl+s")
+    return Path(name).read_text()
+
+
+def test_a_dragged_joint_ends_under_the_pointer_and_is_saved_as_typed(person):
+    person.click(pixel(10, 0))
+    assert "*" not in person.screen.title  # a click only chooses
+    person.drag(pixel(10, 0), (-60, -80))
+    assert joints(person)[1] == pytest.approx([-50, 80], abs=0.5)
+    assert Path("arm.toml").read_text() == ARM
+    expected = ARM.replace(
+        "60  # to the elbow\nstiffness = 20\n", "80  # to the elbow\nstiffness = 20\nangle = 90\n"
+    )
+    assert saved(person) == expected
+    person.press("ctrl+z")
+    assert saved(person) == ARM
+
+
+def test_it_keeps_simulating_while_it_is_edited(person):
+    person.press("p")
+    person.wait(20)
+    person.drag(pixel(-50, 0), (30, -20))
+    person.wait(10)
+    assert person.show.stage.time == pytest.approx(0.5)
+    assert joints(person)[0] == pytest.approx([-20, 20])
+
+
+def test_nodes_are_added_anchored_and_deleted(person):
+    person.click(pixel(10, 0))
+    person.click(pixel(10, -30), ctrl=True)
+    assert joints(person)[3] == pytest.approx([10, -30], abs=0.5)
+    person.press("a")
+    added = {"name": "bone1", "parent": "upper", "length": 30, "angle": -90, "width": 10}
+    assert tomllib.loads(saved(person))["nodes"][3] == added | {"anchor": "world", "at": [10, -30]}
+    person.click("Anchor")
+    assert tomllib.loads(saved(person))["nodes"][3] == added
+    person.press("delete")
+    assert saved(person) == ARM
+
+    person.click("entry base")
+    person.press("delete")
+    assert "root cannot be deleted" in person.reads()
+
+
+def test_lengths_limits_widths_and_textures_are_set(person, folder):
+    Image.new("RGB", (4, 4), "#00ffff").save("skin.png")
+    person.click("entry lower")
+    person.enter("nodes.2.length", "55")
+    person.enter("nodes.2.sway", "30")
+    person.click("More stations")
+    person.drag(person.place("nodes.2.width", 0.1), (0, -40))
+    person.do(Drop(folder / "skin.png"))
+    lower = tomllib.loads(saved(person))["nodes"][2]
+    assert (lower["length"], lower["sway"], lower["skin"]) == (55, 30, {"texture": "skin.png"})
+    assert lower["width"][0] > 19
+    assert lower["width"][1] == 10
+
+
+def test_a_refused_edit_changes_nothing(person):
+    person.click("entry lower")
+    person.enter("nodes.2.name", "upper")
+    assert "already" in person.reads()
+    assert not person.show.errors
+    assert not person.show.document.is_dirty
+
+
+@pytest.mark.parametrize("home", ["arm.toml", "rigged.toml"])
+def test_a_paths_points_and_handles_are_dragged_wherever_it_is_written(scene, home):
+    with open(home, "a") as file:
+        file.write(PATH if home == "arm.toml" else PATH.replace("[path]", "[layer.path]"))
+    with at_the_window("rigged.toml", SIZE) as person:
+        person.press("p", "o")
+        person.drag(pixel(100, 240), (20, 0))  # the handle before the second point
+        person.drag(pixel(0, 100), (10, 50))
+        data = tomllib.loads(saved(person, home))
+        points = data.get("layer", [data])[-1]["path"]["points"]
+        assert points == [[-100, 200], {"at": [100, 200], "handle": [-20, -40]}, [10, 50]]
+
+        on_curve = person.bench.panels.rig.editor.specimen().curve()[25]
+        person.click(pixel(on_curve.real, on_curve.imag), ctrl=True)
+        path = person.show.layers["arm"].members[0].creature.path
+        assert path.points[1] == pytest.approx([on_curve.real, on_curve.imag], abs=0.1)
+        person.press("delete")
+        assert tomllib.loads(saved(person, home)) == data
+
+
+def test_a_turned_scaled_copy_is_dragged_in_its_own_units(scene):
+    with open("rigged.toml", "a") as file:
+        file.write("scale = 2\ncopies = [[0, -300], [0, 100, 90]]\n")
+    with at_the_window("rigged.toml", SIZE) as person:
+        person.press("p", "o")
+        person.drag(pixel(0, 0), (-40, 0))  # the root of the second
+        assert joints(person)[3] == pytest.approx([-40, 0], abs=0.1)
+        assert tomllib.loads(saved(person))["nodes"][0]["at"] == [-50, 20]
+
+
+def test_a_rig_written_in_the_scene_is_edited_there(scene):
+    scene.write_text(SCENE + '[[layer]]\nkind = "rig"\nrig.nodes = [{}, { length = 50, stiffness = 20 }]\n')
+    with at_the_window(scene, SIZE) as person:
+        person.press("p", "o")
+        person.drag(pixel(50, 0), (25, 0))
+        assert tomllib.loads(saved(person, scene))["layer"][1]["rig"]["nodes"][1]["length"] == 75
+
+
+def test_a_built_in_rig_is_saved_as_a_copy_and_the_camera_holds_still(folder):
+    tentacle = ASSETS / "rigs/tentacle.toml"
+    before = tentacle.read_bytes()
+    with at_the_window(tentacle, SIZE) as person:
+        person.press("p", "o")
+        view = person.show.view()
+        person.drag(view.to_pixel(joints(person, "subject")[-1]), (0, 100))
+        assert person.show.view().half_size == view.half_size
+        lengths = person.show.stage.probe()["subject"]["lengths"]
+        person.press("ctrl+s")
+        assert np.array_equal(person.show.stage.probe()["subject"]["lengths"], lengths)
+    assert tentacle.read_bytes() == before
+    assert tomllib.loads(Path("tentacle.toml").read_text())["nodes"][1]["length"] == pytest.approx(
+        lengths.sum()
+    )
+
+
+def test_deleting_an_entry_hands_its_children_to_its_parent():
+    nodes = [{"name": "root"}, {}, {"name": "b", "parent": "root"}, {"name": "c"}, {"parent": "b"}]
+    rig = {"nodes": nodes, "eyes": [{"on": "b"}]}
+    expected = [{"name": "root"}, {}, {"name": "c", "parent": "root"}, {"parent": "root"}]
+    assert rig_edits.without_entry(rig, 2) == {"nodes": expected}
+    assert rig_edits.renamed(rig, 2, "x")["eyes"] == [{"on": "x"}]

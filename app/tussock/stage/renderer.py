@@ -133,7 +133,7 @@ class Renderer:
             bounds = layers[camera.frame].bounds() if self.held_bounds is None else self.held_bounds
         if self.shot.follow and self.shot.only:
             look_at = layers[self.shot.only].focus(playback.alpha) or look_at
-            camera = camera.model_copy(update={"limits": None})
+            camera = camera.model_copy(update={"limits": None, "pan": (0.0, 0.0)})
         pixel = None
         if scene.render.width and camera.kind == "flat" and bounds is None:
             pixel = camera.width / camera.zoom / min(scene.render.width, self.size[0]) * picture_pixels

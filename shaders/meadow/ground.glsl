@@ -24,6 +24,7 @@ vec3 ground_color(vec3 position, vec3 normal, float lushness) {
     open = max(open, 0.6 * min(pressure, 1.0));  // a gust that lays the grass over lets the light in
     float grain = textureLod(u_grain, position.xz * vec2(0.006, 0.004), 0.0).r - 0.5;
     float tufts = textureLod(u_grain, position.xz * vec2(0.07, 0.03), 0.0).r - 0.5;
+    tufts /= 1.0 + range * range / 1e5;  // they would only shimmer on far hills
 
     // Far off, the land is a patchwork of fields and woods.
     float farmed = smoothstep(130.0, 220.0, length(position.xz));

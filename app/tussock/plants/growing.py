@@ -114,7 +114,7 @@ class Specimen:
         deep, outer = (
             srgb_to_linear(np.array(color[:3])) for color in (kind.look.color, kind.look.sunny_color)
         )
-        tints = (deep + (outer - deep) * sunny) * (0.8 + 0.2 * chance[:, 1:])
+        tints = (deep + (outer - deep) * sunny) * (1 - 0.42 * chance[:, 1:] ** 2)
         return part._replace(normals=normals), np.column_stack([tints, openness])
 
 

@@ -90,6 +90,16 @@ def test_the_images_real_size_beats_the_declared_one_which_beats_a_guess(read, t
     assert atlas.uvs(atlas.regions[1]).tolist() == [[0.1, 0.3], [0.1, 0.1], [0.14, 0.1], [0.14, 0.3]]
 
 
+def test_an_image_too_small_for_its_regions(read, tmp_path, caplog):
+    declared = NEW.replace("\tfilter", "size: 101, 50\nfilter")
+    Image.new("RGBA", (50, 25)).save(tmp_path / "my page.png")
+    assert read(declared).page_size(0) == (101, 50)  # it was scaled down as a whole
+    assert not caplog.text
+    Image.new("RGBA", (20, 50)).save(tmp_path / "my page.png")
+    assert read(declared).page_size(0) == (20, 50)
+    assert "my page.png is 20x50, but its regions reach 28x34" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -32,7 +32,7 @@ def pack(*items):
 WHITE, NONE = b"\xff" * 4, ()
 
 
-def export(version, constraints_4_3=(), sliders=0):
+def export(version, constraints_4_3=(), sliders=0, flipbook=False):
     """A bone at x = 10 shows a square and a triangle. "go" moves, deforms, reorders and fires an event."""
     v = int(version[0] + version[2])
 
@@ -52,20 +52,25 @@ def export(version, constraints_4_3=(), sliders=0):
     else:
         square = 0, 0, 0, 0.0, 0.0, 0.0, 1.0, 1.0, 20.0, 20.0, WHITE, since(41, 0)
         mesh = 0, 2, 0, WHITE, 3, uvs, [b"\0\0", b"\0\1", b"\0\2"], 0, points, 3, since(41, 0)
+    sequence = 3, 8, 2, 0
+    if flipbook:  # the square becomes frames f08 to f10, and "go" loops them from the second
+        quad = 0.0, 0.0, 1.0, 1.0, 20.0, 20.0
+        square = (16 | 64, 4, sequence, quad) if v >= 42 else (0, 0, 4, 0.0, quad, WHITE, 1, sequence)
+    flips = [(0, [(1, 1, [(0.0, (1 * 16 + 2).to_bytes(4), 0.5)])])] * flipbook
     deform = (2, 0.0, 0, 0, 1.0, 1, 2, 8.0) if v == 38 else (2, 0, 0.0, 0, 1.0, 0, 1, 2, 8.0)
     animation = (
         since(40, 4),
         [],
         [(1, [(1, keys((0.0, 0.0), (4.0, 6.0)))])],
         ([], [], [], since(42, []), since(43, [])),
-        [(0, [(1, [(2, since(41, 0), deform)])])],
+        [(0, [*flips, (1, [(2, since(41, 0), deform)])])],
         [(0.25, [(1, -1)])],
         since(43, []),
         [(0.25, 0, 5, 1.5, 0)],
     )
     return pack(
         ("hash" if v == 38 else b"{hash!!}", version, 0.0, 0.0, 0.0, 0.0, since(42, 100.0), 0),
-        ["square", "other", "bang"],
+        ["square", "other", "bang", "f"],
         [bone("root", NONE, 0.0), bone("b", 0, 10.0)],
         [("back", 1, b"\xff\0\0\xff", WHITE, 1, 1), ("front", 1, WHITE, b"\0\0\xff\0", 2, 0)],
         list(constraints_4_3) if v >= 43 else ([], [], [], since(42, [])),
@@ -102,6 +107,15 @@ def test_each_version(tmp_path, version):
     )
     assert square.vertices[0].tolist() == [2, -7]
     assert mesh.vertices.tolist() == [[12, 3], [26, 3], [12, 13]]
+
+
+@pytest.mark.parametrize("version", VERSIONS[2:])
+def test_a_sequence(tmp_path, version):
+    player = spine.Player(spine.load(write_rig(tmp_path, export(version, flipbook=True), "rig.skel")))
+    player.set_animation(0, "go")
+    for left_edge in (0.1, 0.2):
+        player.advance(0.4)
+        assert player.slots()[1].uvs[0, 0] == left_edge
 
 
 def test_constraints_of_4_3(tmp_path):

@@ -22,10 +22,11 @@ def limb(tmp_path, goal, version="4.2.1", upper=(), **settings):
     )
 
 
-def test_one_bone_aims_in_every_direction(tmp_path):
+@pytest.mark.parametrize("version", ["2.1.25", "4.2.1"])
+def test_one_bone_aims_in_every_direction(tmp_path, version):
     ik = [{"name": "ik", "bones": ["b"], "target": "goal"}]
-    player = play(tmp_path, [{"name": "b", "rotation": 20}, {"name": "goal"}], ik=ik)
-    player.scale = (0.001, 0.001)  # a skeleton scaled to metres
+    player = play(tmp_path, [{"name": "b", "rotation": 20}, {"name": "goal"}], version, ik=ik)
+    player.scale = (-0.001, 0.001)  # a skeleton scaled to metres
     for degrees in range(-179, 180, 7):
         player.drive("goal", (math.cos(math.radians(degrees)), math.sin(math.radians(degrees))))
         player.advance(0)

@@ -133,6 +133,13 @@ def test_bad_calls_are_explained(data, call, message):
         call(data)
 
 
+def test_a_bad_time_scale_written_in_place_is_refused(data):
+    crowd = spine.Crowd(data, 3)
+    crowd.time_scale[1] = -1
+    with pytest.raises(TussockError, match="time_scale"):
+        crowd.advance(0.1)
+
+
 def test_a_crowd_too_big_for_memory_is_refused(tmp_path):
     with pytest.raises(TussockError, match="would take"):
         spine.Crowd(load_rig(tmp_path, [{"name": str(i)} for i in range(100)]), 1_000_000)

@@ -151,6 +151,18 @@ def test_a_clip_lasts_until_after_its_end_slot_and_ignores_a_second(tmp_path):
     assert (first.kind, first.end, first.vertices.ravel().tolist()) == ("clipping", "b", [0, 0, 9, 0, 0, 9])
 
 
+def test_points_and_boxes_are_shapes(tmp_path):
+    box = {"type": "boundingbox", "vertexCount": 3, "vertices": [0, 0, 9, 0, 0, 9]}
+    player = play(tmp_path, attachments={"muzzle": {"e": {"type": "point", "x": 3}}, "body": {"e": box}})
+    player.position = (100, 0)
+    player.advance(0)
+    assert not player.slots()
+    assert [(shape.kind, shape.vertices[0, 0]) for shape in player.shapes()] == [
+        ("point", 103),
+        ("boundingbox", 100),
+    ]
+
+
 def test_skins_combine_over_the_default_and_bring_their_bones_and_constraints(tmp_path):
     bones = [
         {"name": "head", "skin": True},

@@ -1,6 +1,7 @@
 """Texture atlases as libGDX and Spine write them, in the old style and the new."""
 
 import io
+import logging
 import re
 import warnings
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,7 @@ MAX_ATLAS_NUMBER = 1 << 20
 _PAGE_KEYS = ("size", "format", "filter", "repeat", "pma", "scale")
 _REGION_KEYS = ("bounds", "offsets", "rotate", "xy", "size", "orig", "offset", "index", "origin")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,9}(\.0*)?", re.ASCII)
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,19 @@ class Atlas:
             raise TussockError(error.cause, self.path) from None
 
     def page_size(self, page: int) -> tuple[int, int]:
-        """The image's real size; without the image, the declared one; without that, a power of two."""
+        """What to divide a page's pixels by: the image's real size, wherever there is an image that fits."""
         if page not in self._sizes:
-            size = _image_size(self.page_path(page)) or self.pages[page].size
-            self._sizes[page] = size or self._packed_size(page)
+            real, declared = _image_size(self.page_path(page)), self.pages[page].size
+            width, height = self._extents[page]
+            if real and (real[0] < width or real[1] < height):
+                shrunk = declared and abs(real[0] * declared[1] - real[1] * declared[0]) <= max(declared)
+                if shrunk:  # the whole image was scaled down after packing
+                    real = None
+                else:
+                    cause = f"{real[0]}x{real[1]}, but its regions reach {width}x{height}; export both again"
+                    _log.warning("%s: %s is %s", self.path, self.pages[page].name, cause)
+            guess = 1 << (width - 1).bit_length(), 1 << (height - 1).bit_length()
+            self._sizes[page] = real or declared or guess
         return self._sizes[page]
 
     def uvs(self, region: Region, points: ArrayLike | None = None) -> NDArray[np.float64]:
@@ -116,10 +127,15 @@ class Atlas:
         pixels /= self.page_size(region.page)
         return pixels
 
-    def _packed_size(self, page: int) -> tuple[int, int]:
-        far = [region.on_page(region.corners()).max(axis=0) for region in self.regions if region.page == page]
-        width, height = (1 << (round(side) - 1).bit_length() for side in np.max([(1, 1), *far], axis=0))
-        return width, height
+    @cached_property
+    def _extents(self) -> list[tuple[int, int]]:
+        """How far the regions reach on each page."""
+        extents = [(1, 1)] * len(self.pages)
+        for region in self.regions:
+            width, height = (region.width, region.height)[:: -1 if region.degrees % 180 else 1]
+            right, bottom = extents[region.page]
+            extents[region.page] = max(right, region.x + width), max(bottom, region.y + height)
+        return extents
 
 
 def load_atlas(path: PathLike) -> Atlas:

@@ -14,13 +14,13 @@ Chosen = ArrayLike | slice | None  # members: an index, indices, a mask or a sli
 
 def whole(value: object, what: str, low: int, high: int) -> int:
     if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-        raise TussockError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}")
+        raise TussockError(f"{what} must be a whole number from {low:,} to {high:,}, not {_shown(value)}")
     return int(value)
 
 
 def finite(value: object, what: str, low: float = -math.inf) -> float:
     if not isinstance(value, numbers.Real) or not math.isfinite(value) or float(value) < low:
-        raise TussockError(f"{what} must be a number, finite{_at_least(low)}, not {value!r}")
+        raise TussockError(f"{what} must be a number, finite{_at_least(low)}, not {_shown(value)}")
     return float(value)
 
 
@@ -47,6 +47,10 @@ def chosen(members: Chosen, count: int) -> Ints:
         return everyone[indices] if indices.size else everyone[:0]
     except (IndexError, TypeError, ValueError):
         raise TussockError(f"members must be indices below {count:,}, a mask or a slice") from None
+
+
+def _shown(value: object) -> str:
+    return str(value) if isinstance(value, numbers.Real) else repr(value)
 
 
 def _at_least(low: float) -> str:

@@ -172,6 +172,7 @@ class Crowd:
     def advance(self, dt: float) -> None:
         """Move on by `dt` seconds, which may be 0, and pose everyone."""
         dt = checks.finite(dt, "dt", 0)
+        checks.finite(self.time_scale.min(), "time_scale", 0)  # it may have been written in place
         run_all(lambda part: self._run(self._shares[part], part, dt, animate=True), len(self._shares))
 
     def bones(self, member: int) -> dict[str, Matrix]:

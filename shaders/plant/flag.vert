@@ -16,14 +16,21 @@ uniform float u_waves;
 uniform float u_amount;
 uniform float u_limp;  // the wind strength at which it is half drooped
 
-// `p` is in the cloth's frame, and `wind` is along the cloth and across it.
-vec3 fly(vec3 p, vec2 wind) {
+// `p` and `normal` are in the cloth's frame, and `wind` is along the cloth and across it.
+vec3 fly(vec3 p, inout vec3 normal, vec2 wind) {
     float speed = length(wind);
-    float lift = speed * speed / (speed * speed + u_limp * u_limp + 1e-9);
-    float amount = u_amount * sqrt(lift) * (0.7 + 0.3 * min(speed, 2.0));
-    if (u_hanging) return wave_flag(p, u_phases, 0.6 * u_waves, 0.5 * amount, atan(0.45 * wind.y));
-    vec3 drooped = droop_flag(p.xy, 0.76 * (1.0 - lift)) + vec3(0.0, 0.0, p.z);
-    return wave_flag(drooped, u_phases, u_waves, amount, atan(wind.y, abs(wind.x) + 0.5));
+    float lift = (speed * speed + 1e-12) / (speed * speed + u_limp * u_limp + 1e-12);
+    float amount = u_amount * lift * (0.7 + 0.3 * min(speed, 1.5));
+    Ripple ripple = Ripple(u_phases, u_waves, amount, 2.12 * (1.0 - lift), 1.6 * lift * lift);
+    float veer = atan(wind.y, abs(wind.x) + 0.5);
+    if (u_hanging) {
+        ripple = Ripple(u_phases, 0.6 * u_waves, 0.5 * amount, 0.0, 8.0);
+        veer = atan(0.45 * wind.y);
+    }
+    vec3 moved = bend_flag(vec3(p.xy, 0.0), normal, ripple);
+    vec2 hinge = vec2(cos(veer), -sin(veer));
+    normal = yawed(normal, hinge);
+    return yawed(moved, hinge) + vec3(0.0, 0.0, p.z);  // its thickness does not turn, or one face would stretch
 }
 
 // A banner's frame has x down and y along its rod. This swap is its own inverse.
@@ -42,17 +49,15 @@ void main() {
         gust += vec2(-gust.y, gust.x) * 0.8 * u_wind_gustiness * (wind_gust(u_place.xz + 1.3 * u_wind_gust_size) - 0.5);
         vec2 wind = yawed(vec3(gust.x, 0.0, gust.y), vec2(u_turn.x, -u_turn.y)).xz;
 
-        const float nudge = 0.01;
-        vec3 moved = fly(p, wind);
-        vec3 along = normalize(fly(p + vec3(nudge, 0.0, 0.0), wind) - moved);
-        vec3 across = normalize(cross(along, fly(p + vec3(0.0, nudge, 0.0), wind) - moved));
-        position = u_hoist + to_cloth(moved) * u_length;
+        normal = to_cloth(normal);
+        position = u_hoist + to_cloth(fly(p, normal, wind)) * u_length;
         position.y = max(position.y, min(in_position.y, 0.01 * u_length));  // a long cloth lies on the ground
-        normal = to_cloth(mat3(along, cross(across, along), across) * to_cloth(normal));
+        normal = to_cloth(normal);
     }
     vec3 world = u_place.xyz + yawed(position, u_turn) * u_place.w;
     normal = yawed(normal, u_turn);
     // Folds that turn from the sun darken softly, in place of hard shadows. That moving light is what reads as cloth.
-    float fold = is_cloth && normal != vec3(0.0) ? abs(dot(normalize(normal), u_sun_direction)) : 1.0;
-    emit_vertex(world, normal, vec3(0.4 + 0.6 * fold * fold), 0.6 * in_weights.x, weight_color(is_cloth ? p.x : 0.0));
+    float facing = normal == vec3(0.0) ? 1.0 : dot(normalize(normal), u_sun_direction);
+    float fold = is_cloth ? (1.0 - facing * facing) * min(8.0 * p.x, 1.0) : 0.0;
+    emit_vertex(world, normal, vec3(1.0 - 0.6 * fold), 0.6 * in_weights.x, weight_color(is_cloth ? p.x : 0.0));
 }

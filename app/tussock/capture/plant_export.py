@@ -19,18 +19,21 @@ from tussock.formats.mesh_data import Mesh
 from tussock.gpu.source import find_shader
 from tussock.layers.mesh import MeshSettings
 from tussock.layers.sprite import SpriteSettings, prepare_sprite
+from tussock.layers.trees import TreesSettings, grow_specimens
 from tussock.motion.gusts import GustSchedule
 from tussock.paths import ASSETS
 from tussock.plants.channels import PRESETS
 from tussock.plants.paint import open_source
 from tussock.plants.plant import Plant
-from tussock.plants.prepare import prepare, stand
+from tussock.plants.prepare import Prepared, prepare, stand
 from tussock.plants.reading import SURFACE
 from tussock.plants.sway import Sway
 from tussock.scene.scene import Scene
 from tussock.scene.settings import SceneSettings
 
 LOCAL_THREE = "./node_modules/three"
+
+_PlantSettings = MeshSettings | SpriteSettings | TreesSettings
 
 _PULSES = 32  # gusts of the skew method before they repeat: about 48 s
 _SPARE_UVS = "TEXCOORD_2+TEXCOORD_3"  # Godot imports this pair as CUSTOM0
@@ -46,28 +49,35 @@ class Exported:
 def export_plant(
     scene: Scene, layer: str | None, folders: Sequence[Path], three: str = LOCAL_THREE
 ) -> Exported:
-    """The files for one mesh or sprite layer. Shaders are found in `folders`, and three.js at `three`."""
+    """The files for one layer's plant. Shaders are found in `folders`, and three.js at `three`."""
     settings = _plant_layer(scene, layer)
     source = None
-    if isinstance(settings, SpriteSettings):
-        prepared, has_colors = prepare_sprite(settings), False
+    if isinstance(settings, TreesSettings):
+        path, prepared, has_colors = settings.species, _grown(settings, scene.settings.seed), True
+    elif isinstance(settings, SpriteSettings):
+        path, prepared, has_colors = settings.file, prepare_sprite(settings), False
     else:
         mesh, source = open_source(settings.file)
         standing = stand(mesh, settings)
-        prepared, has_colors = prepare(standing, settings), standing.mesh.colors is not None
-    plant, notes = prepared.subject, list(prepared.notes)
+        path, prepared, has_colors = (
+            settings.file,
+            prepare(standing, settings),
+            standing.mesh.colors is not None,
+        )
+    plant, notes = prepared.subject, prepared.told(path.name)
     if not isinstance(plant, Plant):
         cause = (
             "this is a flag, and only plants are exported; to take its shader, see shaders/lib/bend_flag.glsl"
         )
-        raise TussockError(cause, settings.file)
+        raise TussockError(cause, path)
     if plant.feet is not None:
         notes.append("the exported shader knows one foot for each mesh, so these plants bend as one there")
 
-    name, attribute = settings.file.stem, _SPARE_UVS if has_colors else SURFACE
+    name, attribute = path.stem, _SPARE_UVS if has_colors else SURFACE
     glb = new_glb(_painted(plant, has_colors), name, source)
     glb.record({"attribute": attribute, **PRESETS["default"].record()})
-    unit = plant.height / settings.height if settings.height else 1.0
+    is_rescaled = settings.height and not isinstance(settings, TreesSettings)
+    unit = plant.height / settings.height if is_rescaled else 1.0
     constants = _constants(scene.settings, settings.sway, plant.height, unit)
     swaps = {"SWAY(": f"sway_{prepared.method}("}
     if prepared.method != "skew":
@@ -94,19 +104,24 @@ def export_plant(
     files["package.json"] = (
         json.dumps({"private": True, "dependencies": {"three": "^0.188.0"}}, indent=2) + "\n"
     )
-    return Exported(files, notes, settings.file)
+    return Exported(files, notes, path)
 
 
-def _plant_layer(scene: Scene, name: str | None) -> MeshSettings | SpriteSettings:
-    plants = {
-        key: layer for key, layer in scene.layers.items() if isinstance(layer, MeshSettings | SpriteSettings)
-    }
+def _grown(settings: TreesSettings, seed: int) -> Prepared:
+    """A grove's first plant, at its height in the scene."""
+    plant = grow_specimens(settings, seed)[0].build(settings.detail)
+    mesh = replace(plant.mesh, positions=plant.mesh.positions * np.float32(settings.height))
+    return Prepared(replace(plant, mesh=mesh), "color", ["bends by the weights that it grew with"])
+
+
+def _plant_layer(scene: Scene, name: str | None) -> _PlantSettings:
+    plants = {key: layer for key, layer in scene.layers.items() if isinstance(layer, _PlantSettings)}
     if not plants:
-        raise TussockError("there is no mesh or sprite layer to export", scene.file.path)
+        raise TussockError("there is no mesh, sprite or trees layer to export", scene.file.path)
     if name is None and len(plants) > 1:
         raise TussockError(f"choose a plant with --layer: {', '.join(plants)}", scene.file.path)
     if name is not None and name not in plants:
-        raise TussockError(unknown_name("mesh or sprite layer", name, plants), scene.file.path)
+        raise TussockError(unknown_name("mesh, sprite or trees layer", name, plants), scene.file.path)
     return plants[name or next(iter(plants))]
 
 

@@ -114,11 +114,11 @@ def checked(mesh: Mesh) -> Mesh:
     return mesh
 
 
-def unit(vectors: NDArray[np.floating]) -> Floats:
+def unit(vectors: NDArray[np.number]) -> Floats:
     """Each row at length 1; rows of length 0 stay so."""
     with np.errstate(all="ignore"):
         lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-        return np.where(lengths > 0, vectors / lengths, 0.0).astype(np.float32)
+        return np.asarray(np.where(lengths > 0, vectors / lengths, 0.0), np.float32)
 
 
 def narrowed(values: NDArray[np.number]) -> Floats:
@@ -137,4 +137,4 @@ def with_alpha(colors: NDArray[np.floating]) -> Floats:
 
 def srgb_to_linear(values: NDArray[np.floating]) -> Floats:
     values = np.clip(values, 0.0, 1.0)
-    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4).astype(np.float32)
+    return narrowed(np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4))

@@ -110,7 +110,7 @@ class _Reader:
                     f"there is no {name} {used[bad] + 1}; the file has {len(rows)}", self.path, line
                 )
         triangles, owners = triangulate(lists[0][corners[:, 0]], sizes, self.path)
-        vertices, vertex_of_corner = np.unique(corners, axis=0, return_inverse=True)
+        vertices, vertex_of_corner = _distinct(corners)
         check_counts(len(vertices), len(triangles), self.path)
         uvs, normals = _gather(lists[1], vertices[:, 1]), _gather(lists[2], vertices[:, 2])
         materials = tuple(self.library.material(name) if name else _PLAIN for name in self.material_slots)
@@ -120,7 +120,7 @@ class _Reader:
         colored = np.isin(vertices[:, 0], list(self.colors))
         return Mesh(
             positions=narrowed(lists[0][vertices[:, 0]]),
-            triangles=vertex_of_corner.ravel()[triangles].astype(np.int32),
+            triangles=vertex_of_corner[triangles].astype(np.int32),
             normals=None if normals is None else unit(normals),
             uvs=None if uvs is None else uvs[:, :2].copy(),
             colors=self._colors(len(lists[0]))[vertices[:, 0]] if self.colors else None,
@@ -138,6 +138,15 @@ class _Reader:
         colors = np.ones((count, 4))
         colors[list(self.colors)] = np.array([(*row, top)[:4] for row in self.colors.values()]) / top
         return with_alpha(colors.clip(0.0, 1.0))
+
+
+def _distinct(corners: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """As `np.unique` by rows with its inverse, but many times faster."""
+    order = np.lexsort(corners.T[::-1])
+    is_new = np.diff(corners[order], axis=0, prepend=[[-2] * 3]).any(axis=1)
+    inverse = np.empty(len(corners), np.int64)
+    inverse[order] = np.cumsum(is_new) - 1
+    return corners[order[is_new]], inverse
 
 
 def _gather(rows: NDArray[np.float64], used: NDArray[np.int64]) -> Floats | None:

@@ -88,12 +88,12 @@ def recognize(colors: Floats, heights: Floats) -> tuple[Convention, str] | None:
     is_grey = float(np.ptp(rgb, axis=1).max()) < 0.02
     alone = int(np.argmax(spans)) if np.sort(spans)[1] < 0.02 else None
     if (is_grey or alone == 0) and foot[0] > 0.94 and spans[0] > 0.5 and rises[0] < -0.3:
-        return PRESETS["godot"], "they are full at the foot and fall towards the tips, like stiffness"
+        return PRESETS["godot"], "it is full at the foot and falls towards the tips, like stiffness"
     if alone is not None and foot[alone] < 0.06 and spans[alone] > 0.5:
         meanings: tuple[Meaning, ...] = tuple("trunk" if channel == alone else "none" for channel in range(4))
         return Convention(meanings), f"only {CHANNELS[alone]} varies, and it is zero at the foot"
     if foot.max() < 0.06 and spans[2] > 0.5 and rises[2] > 0.2:
-        return PRESETS["default"], "they are black at the foot and blue rises with height"
+        return PRESETS["default"], "it is black at the foot and blue rises with height"
     if foot[1:].max() < 0.02 and spans[1] > 0.5 and spans[2] < 0.02 and spans[0] > 0.5 and rises[0] < 0.3:
         return PRESETS["unity-tree"], "blue is empty, green is zero at the foot and red is patchy"
     blue_lands = (rgb[:, 2] > 0.5) & (rgb[:, 2] > rgb[:, :2].max(axis=1) + 0.3)

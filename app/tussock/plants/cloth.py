@@ -12,6 +12,7 @@ from tussock.formats.mesh_data import Floats, Indices, Mesh
 from tussock.plants.placement import Placements
 from tussock.plants.pole import pole
 from tussock.plants.shapes import joined
+from tussock.plants.topology import edges_of, face_areas
 
 Pin = Literal["auto", "-x", "+x", "-z", "+z", "top"]
 Mask = NDArray[np.bool_]
@@ -124,9 +125,38 @@ def _flying(mesh: Mesh, cloth: Mask, start: float) -> Flag:
         )
     length = float(p[cloth, 0].max()) - start
     mesh, cloth = subdivided(mesh, cloth, length / SEGMENTS)
-    p = mesh.positions[cloth]
-    middle = float(np.median(p[p[:, 0] <= max(start + 0.1 * length, p[:, 0].min()), 2]))
-    return Flag(mesh, cloth, (start, float(p[:, 1].max()), middle), length)
+    mesh, middle = _ironed(mesh, cloth, start, length)
+    right, top, _ = mesh.positions[cloth].max(axis=0).tolist()
+    return Flag(mesh, cloth, (start, top, middle), right - start)
+
+
+def _ironed(mesh: Mesh, cloth: Mask, start: float, length: float) -> tuple[Mesh, float]:
+    """With any modelled wave laid flat, since waves on top of it would stretch; and the cloth's z."""
+    x, y, z = mesh.positions[cloth].T
+    knots = start + length * np.linspace(0.0, 1.0, 2 * SEGMENTS + 1)
+    line = _midline(mesh.positions[edges_of(mesh.triangles[cloth[mesh.triangles].any(axis=1)])], knots)
+    along = start + np.concatenate([[0.0], np.cumsum(np.hypot(np.diff(knots), np.diff(line)))])
+    positions = mesh.positions.copy()
+    positions[cloth] = np.column_stack(
+        [np.interp(x, knots, along), y, z - np.interp(x, knots, line) + line[0]]
+    )
+    normals = None if mesh.normals is None else mesh.normals.copy()
+    if normals is not None:
+        slope = np.interp(x, knots, np.gradient(line, knots))
+        level = (normals[cloth, 0] + 1j * normals[cloth, 2]) * np.exp(-1j * np.arctan(slope))
+        normals[cloth, 0], normals[cloth, 2] = level.real, level.imag
+    return replace(mesh, positions=positions, normals=normals), float(line[0])
+
+
+def _midline(edges: Floats, knots: NDArray[np.float64]) -> NDArray[np.float64]:
+    """At each x in `knots`, the z half way between the cloth's faces. `edges` is (k, 2, 3)."""
+    (x0, _, z0), (x1, _, z1) = edges.astype(np.float64).transpose(1, 2, 0)
+    found = {}
+    for knot in knots[1:-1]:
+        if (crosses := (x0 < knot) != (x1 < knot)).any():
+            z = z0[crosses] + (z1 - z0)[crosses] * (knot - x0[crosses]) / (x1 - x0)[crosses]
+            found[knot] = (z.min() + z.max()) / 2
+    return np.asarray(np.interp(knots, list(found), list(found.values())) if found else 0 * knots)
 
 
 def hoisted(mesh: Mesh, tallness: float = 2.2) -> Flag:
@@ -164,13 +194,8 @@ def subdivided(mesh: Mesh, cloth: Mask, longest: float) -> tuple[Mesh, Mask]:
     columns = {name: values for name, values in (parts | mesh.attributes).items() if values is not None}
     rows = np.hstack([*columns.values(), cloth[:, None]], dtype=np.float32)
     triangles, ids = mesh.triangles, mesh.triangle_materials()
-    moving = cloth[triangles].any(axis=1)
-    area = (
-        np.linalg.norm(
-            np.cross(*np.diff(rows[triangles[moving], :3], axis=1).transpose(1, 0, 2)), axis=1
-        ).sum()
-        / 2
-    )
+    moving = np.asarray(cloth[triangles].any(axis=1))
+    area = float(np.linalg.norm(face_areas(mesh.positions, triangles[moving]), axis=1).sum())
     limit = max(1.45 * longest, math.sqrt(16 * area / MAX_CLOTH_TRIANGLES))  # a square's diagonal
     while len(triangles) < len(mesh.triangles) + 8 * MAX_CLOTH_TRIANGLES:
         corners = rows[triangles, :3]

@@ -35,7 +35,9 @@ def _normals(mesh: Mesh) -> Floats:
     total = np.bincount(corners, np.linalg.norm(areas, axis=1), count)
     smooth = unit(sums) * (np.linalg.norm(sums, axis=1) >= _SMOOTH_ENOUGH * total)[:, None]
     return (
-        smooth if mesh.normals is None else np.where(mesh.normals.any(axis=1)[:, None], mesh.normals, smooth)
+        smooth
+        if mesh.normals is None
+        else np.where(mesh.normals.any(axis=1, keepdims=True), mesh.normals, smooth)
     )
 
 

@@ -75,7 +75,7 @@ def separate_feet(mesh: Mesh) -> Floats | None:
     reach = max(height / 8, 1e-5 * float(np.ptp(p, axis=0).max()))
     groups = components(len(p), np.concatenate([edges_of(mesh.triangles), links_within(p, reach)]))
     members = np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1])
-    rooted = [
+    rooted: list[Integers] = [
         group for group in members if p[group, 1].min() < 0.25 * np.ptp(p[group, 1]) and p[group, 1].max() > 0
     ]
     if len(rooted) < 2:

@@ -47,7 +47,11 @@ def merged(plant: Plant, placements: Placements) -> Plant:
     mesh, rows = plant.mesh, placements.rows()
     copies, count = len(rows), len(mesh.positions)
     check_counts(copies * count, copies * len(mesh.triangles), mesh.source)
-    feet = np.tile(np.float32([0, 0, 0, plant.height]), (count, 1)) if plant.feet is None else plant.feet
+    feet = (
+        np.tile(np.array([0, 0, 0, plant.height], np.float32), (count, 1))
+        if plant.feet is None
+        else plant.feet
+    )
     colors = np.tile(np.ones((count, 4), np.float32) if mesh.colors is None else mesh.colors, (copies, 1))
     colors[:, :3] *= np.repeat(rows[:, 7:], count, axis=0)
     batch = replace(

@@ -27,6 +27,9 @@ class Plant:
 
     @property
     def height(self) -> float:
-        """What movement is measured against: the top, or for a mat or a hanging plant half the reach."""
-        positions = self.mesh.positions
-        return max(float(positions[:, 1].max()), 0.5 * float(abs(positions).max()), 1e-12)
+        return height_of(self.mesh)
+
+
+def height_of(mesh: Mesh) -> float:
+    """What movement is measured against: the top, or for a mat or a hanging plant half the reach."""
+    return max(float(mesh.positions[:, 1].max()), 0.5 * float(abs(mesh.positions).max()), 1e-12)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tussock.formats.image import Pixels
 from tussock.formats.mesh_data import Material, Mesh, Texture
@@ -49,7 +50,7 @@ def design(field: Sequence[float], trim: Sequence[float]) -> Pixels:
     width, height = _DESIGN_SIZE
     x, y = np.meshgrid((np.arange(width) + 0.5) / height, 0.5 - (np.arange(height) + 0.5) / height)
 
-    def inside(distance: np.typing.NDArray[np.float64]) -> np.typing.NDArray[np.float64]:
+    def inside(distance: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.clip(0.5 - distance * height, 0.0, 1.0)
 
     blades = np.zeros_like(x)
@@ -63,4 +64,4 @@ def design(field: Sequence[float], trim: Sequence[float]) -> Pixels:
     marks = np.maximum.reduce([disc, inside(np.abs(np.abs(y) - 0.41) - 0.022), inside(x - 0.06)])[..., None]
     rgb = np.multiply(field[:3], 1 - marks) + np.multiply(trim[:3], marks)
     alpha = inside(x - (width / height - 0.36 + 0.72 * np.abs(y)))
-    return np.rint(255 * np.dstack([rgb, alpha])).astype(np.uint8)
+    return np.asarray(np.rint(255 * np.dstack([rgb, alpha])), np.uint8)

@@ -12,10 +12,10 @@ from tussock.plants.channels import correlation
 from tussock.plants.cloth import Flag, find_flag
 from tussock.plants.finish import finished
 from tussock.plants.footing import FOOT_HEIGHT, Axis, find_foot, guess_up, separate_feet, stood_up, to_y_up
-from tussock.plants.plant import BRANCH, LEAF, PHASE, TRUNK, Plant
+from tussock.plants.plant import BRANCH, LEAF, PHASE, TRUNK, Plant, height_of
 from tussock.plants.reading import Paint, Reading, sort_colors
 from tussock.plants.sway import Method
-from tussock.plants.topology import least_of_each, weld
+from tussock.plants.topology import Integers, least_of_each, weld
 from tussock.plants.weights import derive_weights
 
 _FEW_TRIANGLES = 64  # a tuft of cards, with no branches to find
@@ -37,7 +37,7 @@ class Standing:
         """(n, 4): each vertex's plant's foot and height, even if all are the same."""
         if self.feet is not None:
             return self.feet
-        height = Plant(self.mesh, self.foot).height
+        height = height_of(self.mesh)
         return np.tile(np.array([0, 0, 0, height], np.float32), (len(self.mesh.positions), 1))
 
     @cached_property
@@ -67,7 +67,7 @@ class Standing:
         return np.where(np.isinf(least), np.nan, least).astype(np.float32)
 
     @cached_property
-    def _positions(self) -> np.typing.NDArray[np.integer]:
+    def _positions(self) -> Integers:
         return weld(self.mesh.positions)
 
 
@@ -75,7 +75,10 @@ class Standing:
 class Prepared:
     subject: Plant | Flag
     method: Method  # "none" for a flag
-    notes: list[str]
+    notes: list[str]  # the first says how it moves, and wants the file's name before it
+
+    def told(self, name: str) -> list[str]:
+        return [f"{name} {self.notes[0]}.", *(f"{name}: {note}." for note in self.notes[1:])]
 
 
 def stand(mesh: Mesh, reading: Reading) -> Standing:
@@ -150,7 +153,7 @@ def _uv_weight(standing: Standing) -> Floats | None:
     root = float(at_foot.max())
     if abs(rise) < 0.5 or along.min() < -0.05 or along.max() > 1.05 or along.max() - root < 0.6:
         return None
-    return ((along - root) / (along.max() - root)).clip(0.0, 1.0).astype(np.float32)
+    return np.asarray(((along - root) / (along.max() - root)).clip(0.0, 1.0))
 
 
 def _recorded_pivot(mesh: Mesh) -> tuple[float, float, float] | None:

@@ -117,6 +117,16 @@ class Cells:
             distance[floating] = distance[toward[floating]] + gaps
         return distance, toward
 
+    def climb(self, cell: int) -> list[int]:
+        """The cubes from `cell` upwards, for as long as the way is steep."""
+        way = [cell]
+        while True:
+            around = self._neighbors[way[-1]]
+            rises = (self.centers[around, 1] - self.centers[way[-1], 1]) / (self._steps[way[-1]] + 1e-9)
+            if rises.max() < 0.8:
+                return way
+            way.append(int(around[rises.argmax()]))
+
     def at_points(self, values: Floats) -> Floats:
         """A value held by each cube, blended smoothly to the surface's own points."""
         total, shares = np.zeros((2, len(self._points)), np.float32)

@@ -1,7 +1,7 @@
 """Wind weights worked out from a plant's shape alone, so that nobody has to paint them.
 
-The trunk is the way from the foot to the middle of the crown. Branch weight grows with the distance from
-it, measured along the plant. What is left when the trunk is taken away falls into parts, each with a phase.
+The trunk is the way from the foot to the middle of the crown, and on up if it can. Branch weight grows with
+the distance from it along the plant. What is left without the trunk falls into parts, each with a phase.
 Leaves are whatever is thin, cut out, green or named so, and flutter most far from where they are held.
 """
 
@@ -28,6 +28,7 @@ _TRUNK_RADIUS = 0.045  # of the height; nothing nearer the trunk's line has a li
 _SOLID_FLUTTER = 0.4  # a closed clump of foliage shivers less than a single leaf
 _MOST_PLANTS_TRACED = 32  # past this they are blades in a lawn, and have no trunks to find
 _LARGEST_LEAF = 0.3  # of the height; anything larger would wobble like jelly at full flutter
+_MOST_LEADERS = 800  # points on branches that a loose leaf is compared with
 _GOLDEN = 0.6180339887  # steps of this round a circle keep any number of phases well apart
 _LEAF_NAME = re.compile(r"lea[fv]|foli|frond|needle|grass|petal|blossom|canopy|fern", re.IGNORECASE)
 _WOOD_NAME = re.compile(r"bark|trunk|wood|stem|stump", re.IGNORECASE)
@@ -47,7 +48,7 @@ def derive_weights(mesh: Mesh, feet: Floats, trunk: Floats | None = None) -> Flo
     first = np.unique(point_of, return_index=True)[1]
     points = ((mesh.positions - feet[:, :3]) / feet[:, 3:])[first]  # in heights, from the foot
     triangles = point_of[mesh.triangles]
-    plant_of = np.unique(feet[first], axis=0, return_inverse=True)[1].ravel()
+    plant_of = np.unique(feet[first, 0] + 1j * feet[first, 2], return_inverse=True)[1]
 
     reach = np.linalg.norm(points[:, ::2], axis=1)
     if plant_of.max() < _MOST_PLANTS_TRACED:
@@ -73,7 +74,7 @@ def _distance_from_trunk(points: Floats, triangles: Integers) -> Floats:
     _, toward_root = cells.walk(root)
     upper = centers[centers[:, 1] >= 0.5 * centers[:, 1].max()] if centers[:, 1].max() > 0 else centers
     crown = upper.mean(axis=0, keepdims=True)
-    trunk = [int(nearest(crown, centers)[0])]
+    trunk = cells.climb(int(nearest(crown, centers)[0]))[::-1]
     while toward_root[trunk[-1]] != trunk[-1]:
         trunk.append(int(toward_root[trunk[-1]]))
     return cells.at_points(cells.walk(np.array(trunk))[0])
@@ -92,7 +93,7 @@ def _phases(points: Floats, triangles: Integers, reach: Floats) -> Floats:
         leading = ~leading
     phases = (np.cumsum(leading) * _GOLDEN) % 1.0
     leaders = np.flatnonzero(leading[part_of])
-    leaders = leaders[:: len(leaders) // 2000 + 1]
+    leaders = leaders[:: len(leaders) // _MOST_LEADERS + 1]
     phases[~leading] = phases[part_of[leaders[nearest(points[held_at[~leading]], points[leaders])]]]
     return phases[part_of].astype(np.float32)
 

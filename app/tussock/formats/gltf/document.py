@@ -138,7 +138,7 @@ class Document:
         # The specification has integer colours always normalised; some exporters forget to say so.
         normalized = self.root.accessors[index].normalized or what.startswith("COLOR_")
         if normalized and rows.dtype.kind in "iu":
-            return np.maximum(rows / np.iinfo(rows.dtype).max, -1.0)
+            return np.asarray(np.maximum(rows / np.iinfo(rows.dtype).max, -1.0))
         if not np.isfinite(rows).all():
             raise self.error(f"accessor {index} ({what}) holds NaN or infinity")
         return rows.astype(np.float64)

@@ -32,7 +32,7 @@ def is_surface(primitive: schema.Primitive) -> bool:
 
 def read_geometry(document: Document, primitive: schema.Primitive) -> Geometry:
     stored: dict[str, NDArray[Any]] = {}
-    indices, mode = None, primitive.mode
+    indices, mode = None, int(primitive.mode)
     draco = document.extension(primitive, DRACO, schema.Draco)
     position = document.item(document.root.accessors, primitive.attributes["POSITION"], "accessor")
     if draco and position.buffer_view is None:  # otherwise there is an uncompressed copy

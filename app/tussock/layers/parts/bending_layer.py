@@ -12,9 +12,9 @@ from tussock.layers.parts.plant_renderer import PlantRenderer
 from tussock.plants.cloth import Flag
 from tussock.plants.placement import Placements, merged
 from tussock.plants.plant import Plant
-from tussock.plants.plinth import plinths
 from tussock.plants.prepare import Prepared
 from tussock.plants.reading import Reading
+from tussock.plants.rocks import stacks
 from tussock.plants.sway import Flutter, Sway
 from tussock.scene.camera import Bounds
 from tussock.scene.layer import Arrays, Frame, Layer
@@ -41,10 +41,10 @@ class BendingSettings(Reading, LayerSettings):
     batching: Literal["instanced", "separate", "merged", "naive"] = setting(
         "instanced", "How copies are drawn; naive merges them and forgets their feet, to show what goes wrong"
     )
-    plinth: float = setting(
-        0.0, "The radius of a stand under each copy, down to y = 0", low=0, high=1e4, unit="world units"
+    rock: float = setting(
+        0.0, "The radius of a rock under each copy, down to y = 0", low=0, high=1e4, unit="world units"
     )
-    plinth_color: Color = setting("#a85f45", "The colour of the stands")
+    rock_color: Color = setting("#8c7468", "The colour of the rock")
 
 
 Own = TypeVar("Own", bound=BendingSettings)
@@ -61,7 +61,7 @@ class BendingLayer(Layer[Own]):
         settings, prepared = self.settings, self.prepared()
         subject = prepared.subject
         if settings.method == "auto" or self.name == "subject":
-            self.notes = prepared.notes
+            self.notes = prepared.told(subject.mesh.source.name if subject.mesh.source else self.name)
         most = MAX_FLAGS if isinstance(subject, Flag) else MAX_COPIES
         if not 0 < len(settings.copies) <= most:
             raise TussockError(f"copies must list from 1 to {most:,} places, not {len(settings.copies):,}")
@@ -76,11 +76,13 @@ class BendingLayer(Layer[Own]):
             ]
         else:
             self._plant = self._plant_renderer(subject, prepared, placements)
-        self._plinths: PlantRenderer | None = None
-        if settings.plinth:
-            stands = plinths(placements.rows()[:, :3], settings.plinth, settings.plinth_color)
-            self._plinths = PlantRenderer(self, stands, Placements(), "none")
-        boxes = [part.bounds for part in (self._plant, self._plinths, *self._flags) if part]
+        self._rocks: PlantRenderer | None = None
+        if settings.rock:
+            pillars = stacks(
+                placements.rows()[:, :3], settings.rock, settings.rock_color, self.random("rocks")
+            )
+            self._rocks = PlantRenderer(self, pillars, Placements(), "none")
+        boxes = [part.bounds for part in (self._plant, self._rocks, *self._flags) if part]
         self._bounds = np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
         self._triangles = len(subject.mesh.triangles) * len(settings.copies)
 
@@ -100,8 +102,8 @@ class BendingLayer(Layer[Own]):
             self._plant.draw(self.settings.sway, shadow=shadow)
         for flag in self._flags:
             flag.draw(self.settings.flutter, shadow=shadow)
-        if self._plinths:
-            self._plinths.draw(_STILL, shadow=shadow, u_debug=False)
+        if self._rocks:
+            self._rocks.draw(_STILL, shadow=shadow, u_debug=False)
 
     def draw_shadow(self, frame: Frame) -> None:
         self.draw(frame, shadow=True)

@@ -40,7 +40,7 @@ class Surfaces:
         vertex_shader: str,
         *more_attributes: Attributes,
         fragment_shader: str = "plant/surface.frag",
-        **defines: object,
+        **defines: Any,
     ) -> None:
         self._layer = layer
         self._vertex_count = count = len(mesh.positions)

@@ -1,0 +1,148 @@
+import struct
+
+import numpy as np
+import pytest
+
+from support.meshes import image_bytes
+from tussock import TussockError
+from tussock.formats import load_mesh
+
+SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+OBJ = SQUARE + "vt 0 0\nvt 1 1\nf 1/1 2/1 3/2 4/2\n"
+PLY_HEADER = """ply
+format ascii 1.0
+element vertex 4
+property float x
+property float y
+property float z
+property uchar red
+property uchar green
+property uchar blue
+element face 1
+property list uchar int vertex_indices
+end_header
+"""
+PLY = PLY_HEADER + "0 0 0 255 0 0\n1 0 0 0 51 0\n1 1 0 0 0 0\n0 1 0 0 0 0\n4 0 1 2 3\n"
+FACET = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex {}\nvertex {}\nendloop\nendfacet\n"
+STL = f"solid a\n{FACET.format('1 0 0', '1 1 0')}{FACET.format('1 1 0', '0 1 0')}endsolid a\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def write_and_load(name, content, **others):
+        for file, data in {name: content, **{key.replace("_", "."): v for key, v in others.items()}}.items():
+            (tmp_path / file).write_bytes(data.encode() if isinstance(data, str) else data)
+        return load_mesh(tmp_path / name)
+
+    return write_and_load
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.OBJ", OBJ), ("a b.Ply", PLY), ("木.STL", STL)], ids=str.lower)
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace(" ", "\t ").replace("\n", "  \r\n\r\n").encode(),
+        lambda text: text.rstrip().encode(),
+    ],
+)
+def test_files_as_people_save_them(load, name, text, saved):
+    mesh = load(name, saved(text))
+    assert mesh.positions[mesh.triangles][..., :2].tolist() == [
+        [[0, 0], [1, 0], [1, 1]],
+        [[0, 0], [1, 1], [0, 1]],
+    ]
+
+
+def test_obj_counts_back_joins_lines_and_splits_seams(load):
+    mesh = load("a.obj", SQUARE + "vt 0 0\nvt 1 1\nf -4/1 -3/1 \\\n -2/1 # a comment\nf 1/2 3/1 4/1\nl 1 2\n")
+    assert len(mesh.positions) == 5
+    assert mesh.uvs[mesh.triangles[:, 0]].tolist() == [[0, 0], [1, 1]]
+    assert mesh.notes == ("not drawn: lines",)
+
+
+@pytest.mark.parametrize("start", range(6))
+def test_a_concave_face_is_not_fanned_over_its_notch(load, start):
+    corners = np.roll([(0, 0), (3, 0), (3, 1), (1, 1), (1, 3), (0, 3)], start, axis=0)
+    mesh = load("a.obj", "".join(f"v {x} 0 {z}\n" for x, z in corners) + "f 1 2 3 4 5 6\n")
+    a, b, c = mesh.positions[mesh.triangles.T]
+    assert np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 == pytest.approx(5)
+
+
+def test_mtl_colours_textures_and_masks(load):
+    mesh = load(
+        "a.obj",
+        f"mtllib My Plant.MTL\nusemtl old bark\n{OBJ}usemtl leaf\nf 1/1 2/1 3/2\n",
+        **{
+            "my plant_mtl": "newmtl old bark\nKd 0.5 0.5 1\nnewmtl leaf\nKd 0 0 0\nmap_d mask.png\n"
+            "map_Kd -s 2 4 1 -clamp on C:\\Users\\Ann\\LEAF.png\n"
+        },
+        leaf_png=image_bytes([[[9, 8, 7], [6, 5, 4]]]),
+        mask_png=image_bytes([[255, 0]]),
+    )
+    bark, leaf = mesh.materials
+    assert mesh.material_ids.tolist() == [0, 0, 1]
+    assert bark.color == pytest.approx((0.214, 0.214, 1, 1), abs=1e-3)
+    assert (leaf.color, leaf.cutoff, leaf.texture.wrap) == ((1, 1, 1, 1), 0.5, ("clamp", "clamp"))
+    assert leaf.texture.pixels.tolist() == [[[9, 8, 7, 255], [6, 5, 4, 0]]]
+    assert leaf.texture.place(np.float32([[0.5, 1.0]])).tolist() == [[1, 1]]  # scaled about the bottom left
+
+
+def test_a_missing_material_is_named(load):
+    assert "'gone.mtl' is missing" in load("a.obj", f"mtllib gone.mtl\nusemtl bark\n{OBJ}").notes[0]
+    assert (
+        "did you mean 'bark'"
+        in load("a.obj", f"mtllib a.mtl\nusemtl brak\n{OBJ}", a_mtl="newmtl bark").notes[0]
+    )
+    with pytest.raises(TussockError, match=r"a\.mtl:2: cannot load 'gone\.png'"):
+        load("a.obj", f"mtllib a.mtl\nusemtl bark\n{OBJ}", a_mtl="newmtl bark\nmap_Kd gone.png")
+
+
+@pytest.mark.parametrize(("name", "order"), [("binary_little_endian", "<"), ("binary_big_endian", ">")])
+def test_binary_ply_with_mixed_faces(load, name, order):
+    header = PLY_HEADER.replace("ascii", name).replace("face 1", "face 2").encode()
+    vertices = b"".join(
+        struct.pack(f"{order}3f3B", x, y, 0, 51, 0, 0) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))
+    )
+    whole = header + vertices + struct.pack(f"{order}B3iB4i", 3, 2, 1, 0, 4, 0, 1, 2, 3)
+    mesh = load("a.ply", whole)
+    assert mesh.triangles.tolist() == [[2, 1, 0], [0, 1, 2], [0, 2, 3]]
+    assert mesh.colors[2] == pytest.approx((0.2, 0, 0, 1))
+    with pytest.raises(TussockError, match="cut short"):
+        load("a.ply", whole[:-1])
+
+
+def test_binary_stl_that_begins_with_solid(load):
+    whole = b"solid".ljust(80) + struct.pack("<I12fH", 1, *range(12), 0)
+    assert load("a.stl", whole).positions.ravel().tolist() == list(range(3, 12))
+    with pytest.raises(TussockError, match="cut short"):
+        load("a.stl", whole[:-3])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.obj", OBJ.replace("v 1 1", "v 1,5 1"), r"a.obj:3: '1,5'.*write 1\.5"),
+        ("a.obj", OBJ.replace("v 1 1", "v nan 1"), "a.obj:3: 'nan'"),
+        ("a.obj", OBJ.replace("v 1 1 0", "v 1 1"), "a.obj:3: a vertex cannot have 2"),
+        ("a.obj", OBJ + "f 1 2 5\n", "a.obj:8: there is no vertex 5"),
+        ("a.obj", OBJ + "f 0 1 2\n", "a.obj:8: '0' is not a corner"),
+        ("a.obj", OBJ + "f 1 2", "a.obj:8: a face needs three"),
+        ("a.obj", OBJ + "usemlt a\n", "a.obj:8: .*did you mean 'usemtl'"),
+        ("a.obj", SQUARE, "no faces"),
+        ("a.ply", PLY.replace("1 1 0", "1,5 1 0"), "a.ply:15: '1,5'"),
+        ("a.ply", PLY.replace("2 3\n", "2 4\n"), "uses vertex 4"),
+        ("a.ply", PLY.replace("2 3\n", "2"), "a.ply:17"),
+        ("a.ply", PLY.replace("float y", "flaot y"), "a.ply:5: .*did you mean 'float'"),
+        ("a.ply", PLY.replace("vertex 4", "vertex 4000000000"), "limit"),
+        ("a.ply", PLY.replace("face 1", "face 2"), "cut short"),
+        ("a.stl", STL.removesuffix("endsolid a\n"), "cut short"),
+    ],
+    ids=lambda value: value[:5],
+)
+def test_bad_files_name_the_line(load, name, text, message):
+    with pytest.raises(TussockError, match=message):
+        load(name, text)

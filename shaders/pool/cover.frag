@@ -1,4 +1,5 @@
 #version 410 core
+// A painted thing, or its shadow on the bed.
 
 #include "common/output.glsl"
 

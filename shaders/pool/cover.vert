@@ -7,7 +7,6 @@
 
 uniform sampler2D u_things;  // a texel each: x, y, radius and kind
 uniform int u_boulders;      // they come first, and have their shadows painted on
-uniform int u_cells;
 uniform float u_phase;  // of the bobbing, 0..1
 uniform vec2 u_shadow_offset;
 
@@ -24,7 +23,7 @@ void main() {
     float angle = TAU * (CORNERS[gl_VertexID] + 0.5) / 8.0;
     float afloat = float(thing.w != BOULDER);
     vec2 corner = vec2(cos(angle), sin(angle)) * mix(1.04, 0.88, afloat);
-    v_uv = cell_uv(index, 0.5 + 0.5 * corner, u_cells);
+    v_uv = cell_uv(index, 0.5 + 0.5 * corner, thing.z);
     v_shadow = float(instance < count);
 
     float bob = TAU * (u_phase + random(uint(index)));

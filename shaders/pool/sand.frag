@@ -13,7 +13,8 @@ void main() {
     float broad = clouds(p / 210.0), fine = clouds(p / 15.0);
     float wave = (dot(p, vec2(0.62, 0.78)) + 120.0 * broad + 22.0 * value_noise(p / 48.0)) / 19.0;
     float ripple = sin(TAU * wave + 0.6 * sin(TAU * wave));
-    float rippled = smoothstep(0.3, 0.7, value_noise(p / 260.0 + 3.0)) * smoothstep(-0.1, 0.1, water_depth(p));
+    float rippled = 0.25 + 0.75 * smoothstep(0.25, 0.7, value_noise(p / 260.0 + 3.0));
+    rippled *= smoothstep(0.02, 0.09, abs(water_depth(p) + 0.02));  // the wash at the waterline smooths them
     float grain = (value_noise(p / 1.3) - 0.5) * min(1.0, 1.2 / u_pixel);
 
     vec3 color = u_sand.rgb * (0.8 + 0.22 * broad + 0.12 * fine + 0.11 * grain + 0.075 * ripple * rippled);

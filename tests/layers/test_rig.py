@@ -5,6 +5,9 @@ import pytest
 from PIL import Image
 
 from tussock import Stage, TussockError
+from tussock.scene.input import NO_INPUT
+from tussock.scene.layer import Tick
+from tussock.scene.world import World
 from tussock.stage.stage import production_of
 
 pytestmark = pytest.mark.gl
@@ -98,6 +101,20 @@ def test_a_bad_placement_names_its_line_in_the_scene(picture):
         picture(straight(), "copies = [[0, 0, 0, 0]]")
 
 
+def test_a_layer_takes_terrain_from_the_world_and_haze_while_it_runs(tmp_path):
+    (tmp_path / "rope.toml").write_text(FLAT + straight("gravity = 900\ncollide = true"))
+    corners = np.array([(-99.0, -20), (99, -20), (99, -99), (-99, -99)])
+    world = World(colliders=np.stack([corners, np.roll(corners, 1, axis=0)], axis=1))
+    with Stage(tmp_path / "rope.toml", size=(64, 64), settings={"render.background": "#000"}) as stage:
+        layer = production_of(stage).playback.cast.layers["subject"]
+        for _ in range(240):
+            layer.tick(Tick(1 / 60, NO_INPUT, world))
+        assert stage.probe()["subject"]["joints"][:, 1].min() == pytest.approx(-15, abs=0.2)
+        stage.set("subject.haze", "#00f")
+        assert stage.frame()[..., :3].max(axis=(0, 1)).tolist() == BLUE
+        assert production_of(stage).playback.cast.layers["subject"] is layer
+
+
 @pytest.fixture(scope="module")
 def creatures():
     with Stage("creatures", size=(160, 90)) as stage:
@@ -130,9 +147,10 @@ def test_joints_stay_finite_and_bones_their_length_for_ten_minutes(creatures):
     rng = np.random.default_rng(0)
     creatures.seek(0)
     for second in range(600):
-        pointer = rng.uniform(-640, 640, 2) if second % 20 < 3 else None
-        for _ in range(30):
-            creatures.step(pointer=pointer)
+        if second % 20 < 3:
+            pointer = rng.uniform(-640, 640, 2)
+            for _ in range(30):
+                creatures.step(pointer=pointer)
         creatures.seek(second + 1 - 1 / 60)  # halfway between two ticks, where blending shortens bones most
         assert stretch(creatures.probe()["creatures"]) < 0.02
         creatures.seek(second + 1)

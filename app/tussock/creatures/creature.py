@@ -218,7 +218,9 @@ class Creature:
 
     def _warm_up(self) -> None:
         """Run up to the start: in long ticks until the body lies along its path, then in short ones."""
-        start, settling = self.time, _WARM_UP_TICKS * _WARM_UP_DT
+        # There is no terrain yet, so what would fall through it starts at rest.
+        falls = any(chain.flesh.collide and chain.flesh.gravity for chain in self.anatomy.chains)
+        start, settling = self.time, 0.0 if falls else _WARM_UP_TICKS * _WARM_UP_DT
         unrolling = (
             1.2 * self.anatomy.distances.max() * self.scales.max() / self._speed if self._speed else 0.0
         )

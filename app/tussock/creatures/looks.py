@@ -23,7 +23,7 @@ Rect = tuple[int, int, int, int]
 
 
 class Sheet:
-    """Pictures packed on shelves, in the order that they are added. The first is plain white."""
+    """Pictures packed on shelves, in order. It starts with a white one, and so is never empty."""
 
     def __init__(self) -> None:
         self._placed: dict[tuple[int, bool], tuple[Pixels, Pixels, Rect]] = {}

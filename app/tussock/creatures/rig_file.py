@@ -22,9 +22,21 @@ def _listed(value: object) -> object:
 
 _Size = Annotated[float, Field(ge=0, le=MAX_SIZE)]
 _Share = Annotated[float, Field(ge=0, le=1)]
-Widths = Annotated[tuple[_Size, ...], Field(min_length=1, max_length=MAX_LIST), BeforeValidator(_listed)]
-Shares = Annotated[tuple[_Share, ...], Field(min_length=1, max_length=MAX_LIST), BeforeValidator(_listed)]
-Names = Annotated[tuple[str, ...], Field(max_length=MAX_LIST), BeforeValidator(_listed)]
+Widths = Annotated[
+    tuple[_Size, ...],
+    Field(min_length=1, max_length=MAX_LIST),
+    BeforeValidator(_listed, json_schema_input_type=_Size | list[_Size]),
+]
+Shares = Annotated[
+    tuple[_Share, ...],
+    Field(min_length=1, max_length=MAX_LIST),
+    BeforeValidator(_listed, json_schema_input_type=_Share | list[_Share]),
+]
+Names = Annotated[
+    tuple[str, ...],
+    Field(max_length=MAX_LIST),
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
 
 
 def overlaid(table: _Table, changes: _Table | None) -> _Table:
@@ -175,10 +187,13 @@ def _point(value: object) -> object:
     return {"at": value} if isinstance(value, list | tuple) else value
 
 
+_Point = Annotated[PathPoint, BeforeValidator(_point, json_schema_input_type=PathPoint | Vec2)]
+
+
 class Route(Settings):
-    points: Annotated[
-        tuple[Annotated[PathPoint, BeforeValidator(_point)], ...], Field(max_length=MAX_PATH_POINTS)
-    ] = setting(..., "Each is [x, y], or a table with a handle")
+    points: Annotated[tuple[_Point, ...], Field(max_length=MAX_PATH_POINTS)] = setting(
+        ..., "Each is [x, y], or a table with a handle"
+    )
     speed: float = setting(100.0, "Even, all the way", low=0, high=MAX_SIZE, unit="units/s")
     closed: bool = setting(True, "An open path jumps back to its start")
     start: float = setting(0.0, "How far round it begins", low=0, high=1)

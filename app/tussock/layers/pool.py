@@ -83,8 +83,15 @@ class Pool(Layer[PoolSettings]):
             self._sand.draw(self._triangle, COVER, u_basin=basin, u_sand=settings.sand)
             self._pebble.draw(self._pebbles, OVERLAY, instances=settings.pebbles)
         with device.detour(wet):
-            water = {"u_shallow": settings.shallow, "u_deep": settings.deep, "u_murk": settings.murk}
-            self._flood.draw(self._triangle, COVER, u_basin=basin, u_bed=texture_of(dry), **water)
+            self._flood.draw(
+                self._triangle,
+                COVER,
+                u_basin=basin,
+                u_bed=texture_of(dry),
+                u_shallow=settings.shallow,
+                u_deep=settings.deep,
+                u_murk=settings.murk,
+            )
 
     def _scatter(self) -> NDArray[np.float32]:
         """x, y and radius, smallest first. Most lie in drifts, which are coarsest in their middles."""

@@ -16,11 +16,11 @@ from tussock.scene.settings import LayerSettings
 MAX_OF_A_KIND = 256
 
 _CELL_RADII = 2.6  # across a cell of the sheet, as in cover.glsl
-_LARGEST_SHEET = 4096
+_SMALLEST_CELL, _LARGEST_SHEET = 40, 4096  # texels
 
 _Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 _Things = Annotated[
-    tuple[tuple[_Coordinate, _Coordinate, Annotated[float, Field(gt=0, le=1e6)]], ...],
+    tuple[tuple[_Coordinate, _Coordinate, Annotated[float, Field(ge=1e-6, le=1e6)]], ...],
     Field(max_length=MAX_OF_A_KIND),
 ]
 
@@ -56,9 +56,9 @@ class PoolCover(Layer[PoolCoverSettings]):
     def draw(self, frame: Frame) -> None:
         if not (count := len(self._things)):
             return
-        cell = min(
-            32 * math.ceil(_CELL_RADII * self._largest / frame.view.pixel / 32), _LARGEST_SHEET // self._cells
-        )
+        # Cells double in size, so that a zoom seldom has to paint them again.
+        doublings = math.ceil(math.log2(_CELL_RADII * self._largest / frame.view.pixel / _SMALLEST_CELL))
+        cell = min(_SMALLEST_CELL << max(doublings, 0), _LARGEST_SHEET // self._cells)
         if (cell, self._painter.build) != self._painted:
             self._paint(cell)
             self._painted = cell, self._painter.build
@@ -69,6 +69,7 @@ class PoolCover(Layer[PoolCoverSettings]):
             u_boulders=len(self.settings.boulders),
             u_things=self._table,
             u_cells=self._cells,
+            u_largest=self._largest,
             u_sheet=self._sheet,
             u_phase=self.phase("bob"),
             u_shadow_offset=self.settings.shadow_offset,
@@ -79,10 +80,15 @@ class PoolCover(Layer[PoolCoverSettings]):
         canvas = self._canvases.target((cell * self._cells,) * 2)
         with self.around.device.detour(canvas):
             canvas.clear()
-            self._painter.draw(self._squares, COVER, instances=len(self._things), u_cells=self._cells)
+            self._painter.draw(
+                self._squares,
+                COVER,
+                instances=len(self._things),
+                u_cells=self._cells,
+                u_largest=self._largest,
+            )
         self._sheet = texture_of(canvas)
-        self._sheet.build_mipmaps(0, 3)
-        self._sheet.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
+        self._sheet.filter = (moderngl.LINEAR, moderngl.LINEAR)
 
 
 LAYER = PoolCover

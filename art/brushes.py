@@ -21,7 +21,7 @@ GUTTER = 8  # empty pixels between regions, enough for three mipmap levels
 
 
 def rgb(code: str) -> Floats:
-    return np.array(list(bytes.fromhex(code))) / 255
+    return np.asarray(np.array(list(bytes.fromhex(code))) / 255)
 
 
 def ramp(codes: str, at: ArrayLike) -> Floats:
@@ -33,12 +33,12 @@ def ramp(codes: str, at: ArrayLike) -> Floats:
 
 def smoothstep(low: float, high: float, x: ArrayLike) -> Floats:
     t = np.clip((np.asarray(x, float) - low) / (high - low), 0, 1)
-    return t * t * (3 - 2 * t)
+    return np.asarray(t * t * (3 - 2 * t))
 
 
 def mix(a: Floats, b: Floats, share: ArrayLike) -> Floats:
     """Blend colours, with one share for each."""
-    return a + (b - a) * np.asarray(share, float)[..., None]
+    return np.asarray(a + (b - a) * np.asarray(share, float)[..., None])
 
 
 def blur(field: Floats, across: float, down: float | None = None) -> Floats:
@@ -58,8 +58,8 @@ def noise(random: Random, shape: tuple[int, int], across: float, down: float | N
 def warp(field: Floats, right: Floats, down: Floats) -> Floats:
     """Read each pixel from a little way off, wrapping sideways."""
     rows, columns = np.indices(field.shape[:2])
-    rows = np.rint(rows + down).astype(int).clip(0, len(field) - 1)
-    return np.asarray(field[rows, np.rint(columns + right).astype(int) % field.shape[1]])
+    row = np.rint(rows + down).astype(int).clip(0, len(field) - 1)
+    return np.asarray(field[row, np.rint(columns + right).astype(int) % field.shape[1]])
 
 
 class Canvas:
@@ -145,7 +145,7 @@ def indexed(picture: Floats) -> Image.Image:
     colors = packed.view(np.uint8).reshape(-1, 4).astype(float)
     # Clear, solid and edge pixels are clustered apart, so that none turns into another.
     kinds = [colors[:, 3] <= 1, colors[:, 3] >= 254, (colors[:, 3] > 1) & (colors[:, 3] < 254)]
-    weights = counts**0.6  # so that a few poppies are not outvoted by the grass
+    weights: Floats = counts.astype(float) ** 0.6  # so that a few poppies are not outvoted by the grass
     solid = round(255 * np.clip(weights[kinds[1]].sum() / weights.sum(), 0.1, 0.8))
     table, entries = [np.zeros((1, 4))], np.zeros(len(colors), int)
     for kind, room in ((kinds[1], solid), (kinds[2], 255 - solid)):

@@ -18,7 +18,7 @@ def arc(x: float, length: float, lean: float, curl: float, steps: int = 28) -> F
     """A centre line up from the ground, leaning more and more towards its tip. Angles are radians."""
     angles = lean + curl * np.linspace(0, 1, steps) ** 2.2
     moves = np.column_stack([np.sin(angles), -np.cos(angles)]) * length / steps
-    return np.array([x, HEIGHT + 2]) + np.cumsum(moves, axis=0) - moves[0]
+    return np.asarray(np.array([x, HEIGHT + 2]) + np.cumsum(moves, axis=0) - moves[0])
 
 
 def ribbon(canvas: Canvas, line: Floats, widths: Floats, left: Floats, right: Floats) -> None:
@@ -70,7 +70,7 @@ def heading(line: Floats, i: int) -> float:
 
 
 def towards(angle: float, distance: float) -> Floats:
-    return np.array([np.cos(angle), -np.sin(angle)]) * distance
+    return np.asarray(np.array([np.cos(angle), -np.sin(angle)]) * distance)
 
 
 def oats(canvas: Canvas, random: Random) -> None:
@@ -89,7 +89,7 @@ def foxtail(canvas: Canvas, random: Random) -> None:
     for x, length in ((-12, 0.97), (16, 0.82)):
         line = stem(canvas, random, x, length, random.uniform(-0.7, 0.1), DRY)
         for _ in range(230):
-            i, side = random.integers(39, 48), random.uniform(-1, 1)
+            i, side = int(random.integers(39, 48)), random.uniform(-1, 1)
             girth = np.sin((i - 37.5) / 10.5 * np.pi) ** 0.6
             angle = heading(line, i) - side * 0.7
             at = line[i] + towards(angle, 8 * girth) + random.normal(0, (0.6, 2.5))

@@ -98,8 +98,8 @@ def tree(canvas: Canvas, random: Random, x: float, y: float, size: float, haze: 
 
 def fields(random: Random, shape: tuple[int, int]) -> tuple[Floats, Floats]:
     """A patchwork: a number in 0..1 for each field, and how near each point is to a hedge."""
-    rows, columns = np.indices(shape)
-    rows, columns = rows + 3 * noise(random, shape, 40), columns + 2.2 * rows
+    down, right = np.indices(shape)
+    rows, columns = down + 3 * noise(random, shape, 40), right + 2.2 * down
     nearest, second, crop = np.full(shape, np.inf), np.full(shape, np.inf), np.zeros(shape)
     for x, y, kind in random.random((70, 3)) * (WIDTH, shape[0], 1):
         away = np.abs((columns - x + WIDTH / 2) % WIDTH - WIDTH / 2) ** 3 / 8 + np.abs(rows - y) ** 3

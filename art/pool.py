@@ -51,7 +51,13 @@ def lawn(random: Random, shore: Floats) -> Floats:
         else:
             paint = turf[row, column] * random.choice([0.88, 1.0, 1.12])
             canvas.dab((column, row), 9 + 26 * near, 1.3 + 2 * near, random.normal(1.7, 0.22), paint, 0.85)
-    ground = brush_over(mix(turf, water(random), smoothstep(1.02, 0.99, shore)), random, 16, 0.006)
+    # The water lies below the turf, so the far bank shows its face, and the near side its shallows.
+    inside = smoothstep(1.02, 0.99, shore)
+    bank = 1 - np.roll(inside, 11, axis=0)
+    shallows = mix(water(random), rgb("9cd0b8"), 0.7 * smoothstep(0.78, 1.0, shore) * (rows > CENTRE[1]))
+    wet = mix(shallows, rgb("dcf4ec"), 0.6 * (1 - np.roll(inside, 13, axis=0)))
+    pool = mix(wet, ramp("2c3030 54483c 8c7450", 0.45 + 0.25 * noise(random, shape, 7, 2)), bank)
+    ground = brush_over(mix(turf, pool, inside), random, 14, 0.006)
     return over(canvas.picture(), with_alpha(ground, smoothstep(0, 3, rows - edge)))
 
 
@@ -84,11 +90,25 @@ def lily(canvas: Canvas, random: Random, x: float, y: float) -> None:
             canvas.dab(at, 13, 5, angle, ramp("f094b4 fff0f0", np.sin(angle)))
 
 
+def reeds(canvas: Canvas, random: Random, x: float, y: float, height: float) -> None:
+    canvas.dab((x - 6, y), height * 0.8, height * 0.13, 0, rgb("1f4d48"), 0.6)
+    for i in range(44):
+        lean, length = random.normal(0.06, 0.24), height * random.uniform(0.4, 1) * (1 - i / 110)
+        foot, up = np.array([x - lean * 36, y + i * 0.1]), np.array([-np.sin(lean), -np.cos(lean)]) * length
+        paint = ramp("1f4d48 3f8450 8cbc54 d4e078", random.beta(2, 2) - 0.6 * lean)
+        canvas.polygon(
+            foot + np.array([(-2, 0), up * 0.6 - (1, 0), up - (lean * 14, 0), up * 0.6 + (2.5, 0), (2, 0)]),
+            paint,
+        )
+        if i % 9 == 0:
+            canvas.dab(foot + up * 1.02, 17, 5, np.pi / 2 + lean, rgb("7c5034"))
+
+
 def main() -> None:
     random = np.random.default_rng(2)
     rows, columns = np.indices((HEIGHT, WIDTH))
     shore = np.hypot((columns - CENTRE[0]) / RADII[0], (rows - CENTRE[1]) / RADII[1])
-    shore = shore + 0.075 * noise(random, shore.shape, 36, 9)
+    shore = shore + 0.075 * noise(random, shore.shape, 36, 9) + 0.02 * noise(random, shore.shape, 9, 4)
     details = Canvas(WIDTH, HEIGHT)
     for x, y, size in SPRINGS:
         for step in range(14):  # a broken reflection
@@ -106,6 +126,8 @@ def main() -> None:
     edge = np.argwhere((np.abs(shore - 1.03) < 0.02) & (noise(random, shore.shape, 40) > 0.3))
     for y, x in edge[np.sort(random.choice(len(edge), 30))]:
         stone(details, random, x, y, random.uniform(10, 26) + 24 * random.random() ** 5)
+    for x, y, height in ((968, 112, 84), (1010, 96, 62), (1560, 100, 88), (1612, 128, 104), (1500, 84, 54)):
+        reeds(details, random, x, y, height)
     ground = over(details.picture(), lawn(random, shore))
     under = np.zeros(shore.shape)
     for x, y, size in SPRINGS:

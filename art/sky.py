@@ -124,7 +124,7 @@ def seed(random: Random) -> Floats:
         ray = np.array([np.cos(angle) * 27, -np.sin(angle) * 15 - 5])
         canvas.dab(hub + ray / 2, np.hypot(*ray), 1.3, np.arctan2(-ray[1], ray[0]), rgb("fffef6"), 0.85)
     canvas.dab((32, 40), 28, 1.6, np.pi / 2, rgb("fff6dc"))
-    canvas.dab((32, 55), 12, 4, np.pi / 2, rgb("b08a50"))
+    canvas.dab((32, 55), 11, 3.4, np.pi / 2, rgb("ecd8a4"))
     return canvas.picture()
 
 

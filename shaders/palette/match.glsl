@@ -21,6 +21,7 @@ int match(isampler2D table, sampler2D palette, vec3 color, float threshold) {
     float share = float(found >> 24 & 63) / 64.0;
     int index = (share > threshold ? found >> 12 : found) & 4095;
 
+#ifdef TWINS
     // Only a search can tell near twins apart. It is rare, and elsewhere the loop has no turns.
     int count = found >> 30 == 1 ? textureSize(palette, 0).x : 0;
     float least = 4.0;
@@ -31,5 +32,6 @@ int match(isampler2D table, sampler2D palette, vec3 color, float threshold) {
             index = candidate;
         }
     }
+#endif
     return index;
 }

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from tussock.errors import TussockError
-from tussock.formats.image import decode_image, open_image
+from tussock.formats.image import image_pixels, open_image
 
 Rgba = tuple[int, int, int, int]
 
@@ -47,7 +48,8 @@ def _read_riff(data: bytes) -> list[Rgba]:
         if name == b"data":
             (count,) = struct.unpack_from("<H", data, at + 10)
             # An entry's fourth byte holds flags, not alpha.
-            return [(*struct.unpack_from("3Bx", data, at + 12 + 4 * i), 255) for i in range(count)]
+            entries = (struct.unpack_from("3Bx", data, at + 12 + 4 * i) for i in range(count))
+            return [(red, green, blue, 255) for red, green, blue in entries]
         at += 8 + size + size % 2
 
 
@@ -146,10 +148,11 @@ def _read_old_chunk(chunk: bytes, white: int, entries: dict[int, Rgba]) -> None:
 
 def _read_image(data: bytes, path: Path) -> list[Rgba]:
     """A strip gives a colour for each square, indexed art its table, and the rest their distinct colours."""
-    pixels = decode_image(data, path)
+    image = open_image(data, path)
+    pixels = image_pixels(image)
     found = _strip_cells(pixels)
-    if found is None:
-        found = _color_table(data, path)
+    if found is None and image.mode == "P":
+        found = color_table(image)[: int(np.asarray(image).max()) + 1]  # tables are often padded to 256
     if found is None:
         packed = pixels.view(np.uint32).ravel()[pixels[..., 3].ravel() > 0]
         first_seen = np.sort(np.unique(packed, return_index=True)[1])
@@ -160,23 +163,20 @@ def _read_image(data: bytes, path: Path) -> list[Rgba]:
 
 
 def _strip_cells(pixels: NDArray[np.uint8]) -> NDArray[np.uint8] | None:
-    if (pixels != pixels[:1]).any():
+    if len(pixels) > pixels.shape[1]:
         pixels = pixels.swapaxes(0, 1)
-    if (pixels != pixels[:1]).any():
+    if pixels.shape[1] < 2 * len(pixels) or (pixels != pixels[:1]).any():
         return None
     side, row = len(pixels), pixels[0]
     starts = np.flatnonzero(np.r_[True, (row[1:] != row[:-1]).any(axis=1)])
     if len(starts) == 1:
-        return row[:1]
+        return np.asarray(row[:1])
     # Square cells keep their repeats. Cells of another shape can be told only by a change of colour.
-    return row[::side] if len(row) % side == 0 and not (starts % side).any() else row[starts]
+    return np.asarray(row[::side] if len(row) % side == 0 and not (starts % side).any() else row[starts])
 
 
-def _color_table(data: bytes, path: Path) -> NDArray[np.uint8] | None:
-    image = open_image(data, path)
-    if image.mode != "P":
-        return None
-    used = int(np.asarray(image).max()) + 1  # tables are often padded to 256
-    ramp = image.crop((0, 0, used, 1))
-    ramp.putdata(range(used))
-    return np.array(ramp.convert("RGBA"))[0]
+def color_table(image: Image.Image) -> NDArray[np.uint8]:
+    """The 256 RGBA entries of an indexed image."""
+    ramp = image.crop((0, 0, 256, 1))
+    ramp.putdata(range(256))
+    return np.asarray(np.array(ramp.convert("RGBA"))[0])

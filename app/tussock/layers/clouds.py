@@ -13,6 +13,8 @@ from tussock.scene.settings import LayerSettings
 
 MAX_CLOUDS = 1000
 
+_COLUMNS = 8  # of each cloud's outline
+
 
 class CloudSettings(Settings):
     picture: str = setting("cumulus", "Its region; the built-in atlas has tower, cumulus, bank and wisp")
@@ -47,15 +49,15 @@ class Clouds(Layer[CloudsSettings]):
         clouds = self.settings.cloud
         names = [cloud.picture for cloud in clouds]
         self._sheet = sheet = Sheet(self.gpu, self.settings.atlas, dict.fromkeys(names))
-        quads, densities = [], []
+        shapes, densities = [], []
         for index, cloud in enumerate(clouds):
             drawings = sheet.regions[cloud.picture]  # those that share a name take turns
             region = drawings[names[:index].count(cloud.picture) % len(drawings)]
             densities.append(region.full_size[0] / cloud.width)
-            quads.append(sheet.quad(region, *cloud.at, region.full_size[1] / densities[-1]))
-        self._density = float(np.median(densities or 1))  # texels a world unit
-        self._reach = max((float(np.abs(quad[:, 0]).max()) for quad in quads), default=0.0)
-        self._deck = pictures(self.gpu, quads)
+            shapes.append(sheet.stand(region, *cloud.at, region.full_size[1] / densities[-1], _COLUMNS))
+        self._density = sorted(densities or [1.0])[len(densities) // 2]  # texels a world unit
+        self._reach = max((float(np.abs(shape[:, 0]).max()) for shape in shapes), default=0.0)
+        self._deck = pictures(self.gpu, shapes)
         self._program = self.program(*PICTURE_SHADERS)
 
     def draw(self, frame: Frame) -> None:

@@ -15,6 +15,7 @@ from tussock.formats.settings import Color, File, setting
 from tussock.gpu.resources import Geometry, Resources, texture_of
 from tussock.gpu.state import OVERLAY
 from tussock.layers.parts.gust_tweens import GustTweens
+from tussock.layers.parts.lines import Lines
 from tussock.layers.parts.scenery import (
     PICTURE_SHADERS,
     Floats,
@@ -34,7 +35,9 @@ _LAG = 1 / 3  # of a gust's duration, from one strip to the next
 _COLUMNS = 16
 _CURVED_ROWS = 6
 _WIDEST_STRIP = 8192  # texels
-_SOIL = 0.06  # of a strip's height: what is solid behind its roots
+# Soil fills the gaps between the roots, higher up the thicker the grass is. In a strip's heights.
+_SOIL_PER_BLADE, _LEAST_SOIL, _MOST_SOIL = 0.025, 0.06, 0.225
+_DEBUG_COLORS = ((1.0, 0.9, 0.2, 1.0), (1.0, 0.3, 0.6, 1.0), (0.2, 0.9, 1.0, 1.0), (1.0, 1.0, 1.0, 1.0))
 
 _Density = Annotated[float, Field(ge=0, le=100)]
 
@@ -87,12 +90,14 @@ class Grass(Layer[GrassSettings]):
     def setup(self) -> None:
         settings = self.settings
         self._span = settings.span * settings.height
+        self._solid = min(max(_SOIL_PER_BLADE * sum(settings.blades.values()), _LEAST_SOIL), _MOST_SOIL)
         self._sheet = Sheet(self.gpu, settings.atlas, {**settings.blades, **settings.flowers})
         regions = [region for drawings in self._sheet.regions.values() for region in drawings]
         self._texels = max((region.full_size[1] for region in regions), default=1)  # in a drawing's height
         self._program = self.program("scenery/grass.vert", "scenery/picture.frag")
         self._combiner = self.around.programs.get(self.gpu, *PICTURE_SHADERS)
         self._strips = [self._plan(index) for index in range(settings.strips)]
+        self._lines = Lines(self)
         self._tweens = GustTweens(settings.strips, _LAG)
         self._pictures = self.gpu.own(Resources(self.gpu.device))
         self._combined_for: object = None
@@ -114,6 +119,12 @@ class Grass(Layer[GrassSettings]):
                 **motion,
                 **hazed(tint, settings.haze_color, settings.haze * back),
             )
+
+    def draw_overlay(self, frame: Frame) -> None:
+        """The quads of one copy of each strip, as the vertex shader has left them."""
+        quads = self.probe(frame)["moved"][:, :2].reshape(len(self._strips), -1, 6, 2)
+        for corners, color in zip(quads, _DEBUG_COLORS, strict=False):
+            self._lines.segments(corners[:, [0, 1, 1, 2]], color)  # the left side and the top
 
     def probe(self, frame: Frame) -> Arrays:
         """One copy of each strip, the front one first."""
@@ -150,9 +161,9 @@ class Grass(Layer[GrassSettings]):
         blades = np.stack(
             [np.column_stack(np.broadcast_arrays(along * self._span, floor, up, along, up)) for up in ups]
         )
-        # Soil reaches well into the strip in front. It is the picture's bottom row, drawn out.
+        # Soil reaches down to where the strip in front hides it. It is the picture's bottom row, drawn out.
         if index:
-            hidden = self._ground(index - 1, along) + _SOIL * height / settings.shrink
+            hidden = self._ground(index - 1, along) + self._solid * height / settings.shrink
             depth = np.maximum(floor - hidden, 0) / height
         else:
             depth = (floor - floor.min()) / height + settings.skirt
@@ -193,7 +204,9 @@ class Grass(Layer[GrassSettings]):
                     # Tall and short alternate, and whole stretches swell and dip.
                     swell = np.sin(math.tau * (x / length * round(length * 0.7) + random.random()))
                     size = (1 - 0.5 * ((np.arange(count) * 0.618) % 1)) * (0.9 + 0.1 * swell)
-                shapes = np.array([self._sheet.quad(region, 0, 0, 1) for region in self._sheet.regions[name]])
+                shapes = np.array(
+                    [self._sheet.stand(region, 0, 0, 1) for region in self._sheet.regions[name]]
+                )
                 chosen = shapes[random.integers(len(shapes), size=count)]
                 chosen[..., :2] *= size[:, None, None]
                 chosen[..., 0] *= (random.choice([1, 1, -1], count) * random.uniform(0.9, 1.15, count))[
@@ -223,16 +236,16 @@ class Grass(Layer[GrassSettings]):
             target = self._pictures.target((width, rows))
             with device.detour(target):
                 target.clear()
-                target.clear(color=(*settings.soil[:3], 1.0), viewport=(width, max(round(_SOIL * rows), 1)))
+                target.clear(color=(*settings.soil[:3], 1.0), viewport=(width, math.ceil(self._solid * rows)))
                 self._combiner.draw(
                     strip.drawings,
                     OVERLAY,
                     instances=3,  # what hangs over one end comes in at the other
-                    u_view_projection=glm.ortho(0, length, 0, 1),
+                    u_view_projection=glm.ortho(0, length, 0, 1, -1, 1),
                     u_origin=(-length, 0.0),
                     u_span=length,
                     u_scale=1.0,
-                    u_texture=self._sheet.texture(1.3 * self._texels / rows),
+                    u_texture=self._sheet.texture(0.75 * self._texels / rows),
                     u_gain=(1.0, 1.0, 1.0, 1.0),
                     u_lift=(0.0, 0.0, 0.0),
                 )

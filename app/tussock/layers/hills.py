@@ -63,17 +63,8 @@ class Hills(Layer[HillsSettings]):
     def _outline(self) -> Floats:
         """Triangles, one unit wide in all, that cover what is painted."""
         sheet, region, skirt = self._sheet, self._region, self.settings.skirt
-        (left, bottom), _, (right, top), _ = region.corners()
-        xs, ys = np.linspace(left, right, 16 * _COLUMNS), np.linspace(top, bottom, 64)
-        painted = (
-            sheet.alpha_at(region, np.dstack(np.meshgrid(xs, ys))).reshape(len(ys), _COLUMNS, -1).any(axis=2)
-        )
-        skyline = ys[np.maximum(painted.argmax(axis=0) - 3, 0)]
-        skyline = np.minimum(np.r_[skyline[0], skyline], np.r_[skyline, skyline[-1]])
-        floor = np.maximum(skyline, min(bottom, 1 + skirt))
-        xs = np.linspace(left, right, _COLUMNS + 1)
-        points = grid_triangles(np.stack([np.column_stack([xs, row]) for row in (floor, skyline)]))
-        samples = points
+        (left, bottom), _, (right, _), _ = region.corners()
+        points = samples = sheet.outline(region, _COLUMNS, 1 + skirt)
         if skirt > 0:  # all of it takes one texel of the bottom row
             below = grid_triangles(np.dstack(np.meshgrid([left, right], [1 + skirt, bottom])))
             samples = np.vstack([points, np.tile([0.5, bottom - 2 / region.full_size[1]], (len(below), 1))])

@@ -37,7 +37,7 @@ class Motes(Layer[MotesSettings]):
         name = self.settings.picture
         self._sheet = Sheet(self.gpu, self.settings.atlas, [name])
         self._region = self._sheet.regions[name][0]
-        self._quad = pictures(self.gpu, self._sheet.quad(self._region, 0, -0.5, 1))
+        self._quad = pictures(self.gpu, self._sheet.stand(self._region, 0, -0.5, 1))
         self._salt = int(self.random().integers(1 << 30))
         self._program = self.program("scenery/motes.vert", "scenery/motes.frag")
 

@@ -49,7 +49,7 @@ class PaintedSky(Layer[PaintedSkySettings]):
         self._screen = self.gpu.geometry(mode=moderngl.TRIANGLE_STRIP, vertices=4)
         self._sheet = sheet = Sheet(self.gpu, ASSETS / "sprites" / "motes.atlas", ["sun", "moon"])
         self._discs = [
-            pictures(self.gpu, sheet.quad(found[0], 0, -0.5, 1)) for found in sheet.regions.values()
+            pictures(self.gpu, sheet.stand(found[0], 0, -0.5, 1)) for found in sheet.regions.values()
         ]
 
     def draw(self, frame: Frame) -> None:

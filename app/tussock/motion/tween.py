@@ -186,5 +186,5 @@ def _rebuilder(example: Any) -> Callable[[Point], Any]:
         shape, dtype = example.shape, example.dtype if example.dtype.kind == "f" else float
         return lambda point: np.array(point, dtype).reshape(shape)
     if kind in (tuple, list):
-        return kind  # type: ignore[no-any-return]
+        return kind
     return lambda point: kind(*point)  # named tuples, and the vectors of PyGLM, pygame and pyglet

@@ -142,6 +142,10 @@ class Animation(ABC):
     def _jump(self, time: int) -> None:
         self._jumps += 1
         self._step = Stepper()
+        if self._due(False) < time < self._due(True):  # the usual case: no edge lies between
+            self._time = time
+            self._show(time)
+            return
         paused, self._paused = self._paused, False
         try:
             play([self], time - self._time, quiet=True)

@@ -6,7 +6,7 @@ a layer publishes) recolour it. Then `name` limits it to that palette's colours.
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -21,11 +21,21 @@ from tussock.gpu.state import COVER
 from tussock.scene.layer import Surroundings
 from tussock.scene.palette import PaletteSettings
 from tussock.scene.settings import SceneSettings
-from tussock.stage.palette_tables import Colors, fit_by_tone, match_table, recolor_table
+from tussock.stage.palette_tables import Colors, fit_by_tone, has_twins, match_table, recolor_table
 
 MAX_SOURCE_COLORS = 256  # an indexed target holds one byte
 
 _NO_SOURCE = np.zeros((1, 4), np.uint8)
+
+
+class _Variant(NamedTuple):
+    """The defines of `palette/swap.frag`. A software renderer pays for every branch that is left in."""
+
+    INDEXED: bool
+    RECOLOR: bool = False
+    LIMIT: bool = False
+    FADE: bool = False
+    TWINS: bool = False
 
 
 class PalettePass:
@@ -34,7 +44,7 @@ class PalettePass:
         self._around = around
         self._gpu = Resources(around.device)
         self._triangle = self._gpu.geometry(vertices=3)
-        self._programs: dict[tuple[bool, ...], Program] = {}
+        self._programs: dict[_Variant, Program] = {}
         self._textures: dict[str, tuple[NDArray[Any], moderngl.Texture, Resources]] = {}
         self._published: dict[Path, tuple[Watch, Colors]] = {}
         self._last_indexed: tuple[object, Colors] = (None, _NO_SOURCE)
@@ -50,14 +60,14 @@ class PalettePass:
         by_index = [_goes_by_index(settings, source, palette) for palette in limits]
         recolored = bool(settings.source) and not any(by_index) and bool(swaps or not limits)
         active = indexed or bool(limits or swaps or settings.colors)
-        variant = (
-            (True, False, False, False) if indexed else (False, recolored, bool(limits), len(limits) > 1)
-        )
+        variant = _Variant(INDEXED=True)
+        if not indexed:
+            twins = any(map(has_twins, (source, *limits)))
+            variant = _Variant(False, recolored, bool(limits), len(limits) > 1, twins)
         if active and variant not in self._programs:
-            defines = dict(zip(("INDEXED", "RECOLOR", "LIMIT", "FADE"), variant, strict=True))
             with self._around.device.context.current():
                 self._programs[variant] = self._around.programs.get(
-                    self._gpu, "common/fullscreen.vert", "palette/swap.frag", **defines
+                    self._gpu, "common/fullscreen.vert", "palette/swap.frag", **variant._asdict()
                 )
         self.active, self._variant, self._last_indexed = active, variant, (None, _NO_SOURCE)
         self._source, self._swaps, self._limits, self._by_index = source, swaps, limits, by_index
@@ -75,7 +85,7 @@ class PalettePass:
     def draw(self, picture: moderngl.Texture, transparent: bool = False) -> None:
         """Draw `picture` in the palette, pixel for pixel, into the target in use."""
         settings = self._around.scene.palette
-        indexed, recolored = self._variant[:2]
+        indexed, recolored = self._variant.INDEXED, self._variant.RECOLOR
         tables: dict[str, NDArray[Any]] = {}
         if indexed:
             tables["u_shown"] = self._indexed_colors()
@@ -88,7 +98,7 @@ class PalettePass:
             suffix = "_next" if which else ""
             tables[f"u_table{suffix}"] = match_table(palette, settings.dither > 0)
             tables[f"u_matched{suffix}"], tables[f"u_shown{suffix}"] = palette, shown
-        textures = {name: self._texture(name, texels) for name, texels in tables.items()}
+        textures: dict[str, Any] = {name: self._texture(name, texels) for name, texels in tables.items()}
         self._programs[self._variant].draw(
             self._triangle,
             COVER,
@@ -209,4 +219,4 @@ def _mixed(parts: list[tuple[Colors, float]]) -> Colors:
     if len(parts) == 1:
         return parts[0][0]
     total = sum(weight for _, weight in parts)
-    return np.rint(sum(colors * (weight / total) for colors, weight in parts)).astype(np.uint8)  # type: ignore[no-any-return]
+    return np.rint(sum(colors * (weight / total) for colors, weight in parts)).astype(np.uint8)

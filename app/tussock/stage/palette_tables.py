@@ -85,6 +85,12 @@ def _match_table(data: bytes, dithered: bool) -> NDArray[np.int32]:
     return table.astype(np.int32).reshape(512, 512)
 
 
+def has_twins(palette: Colors) -> bool:
+    """Whether two different colours share a cell of the table."""
+    colors = {tuple(color) for color in palette[:, :3].tolist()}
+    return len({tuple(channel * MATCH_SIDE // 256 for channel in color) for color in colors}) < len(colors)
+
+
 def _partners(error: Floats, nearest: NDArray[np.intp], entries: Floats) -> tuple[NDArray[np.intp], Floats]:
     """Which neighbour of the nearest entry best makes up for its error, and with what share of the pixels."""
     lengths = (entries**2).sum(axis=1)
@@ -120,8 +126,14 @@ def fit_by_tone(art: Colors, palette: Colors) -> NDArray[np.intp]:
 
 def recolor_table(source: Colors, shown: Colors) -> Colors:
     """A smooth warp of the colour cube that takes each colour of `source` to its fellow in `shown`."""
-    grid, weights = _recolor_weights(source.tobytes())
-    moved = grid + weights @ (shown[:, :3].astype(np.float32) - source[:, :3])
+    return _recolor_table(source.tobytes(), shown.tobytes())
+
+
+@lru_cache(maxsize=2)
+def _recolor_table(source: bytes, shown: bytes) -> Colors:
+    grid, weights = _recolor_weights(source)
+    before, after = (np.frombuffer(data, np.uint8).reshape(-1, 4)[:, :3] for data in (source, shown))
+    moved = grid + weights @ (after.astype(np.float32) - before)
     table = np.full((len(grid), 4), 255, np.uint8)
     table[:, :3] = np.rint(moved.clip(0, 255))
     # A square of red by green for each level of blue, one above another.

@@ -12,7 +12,9 @@ from PIL import Image
 
 from tussock.errors import TussockError
 from tussock.formats.atlas import Region, load_atlas
-from tussock.formats.image import MAX_IMAGE_PIXELS, load_image
+from tussock.formats.files import read_bytes
+from tussock.formats.image import MAX_IMAGE_PIXELS, image_pixels, open_image
+from tussock.formats.palette_binary import color_table
 from tussock.gpu.resources import Geometry, Resources
 from tussock.gpu.state import OVERLAY, PAINT, State
 from tussock.scene.camera import View
@@ -67,7 +69,8 @@ class Sheet:
             pixels = self._pixels
             if halvings:
                 height, width = pixels.shape[:2]
-                image = Image.frombuffer("RGBa", (width, height), pixels.tobytes(), "raw", "RGBa", 0, 1)
+                # Called RGBX, Pillow shares the memory and does not premultiply a second time.
+                image = Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1)
                 size = max(width >> halvings, 1), max(height >> halvings, 1)
                 pixels = np.asarray(image.resize(size, Image.Resampling.BOX))
             self._textures[halvings] = self._gpu.texture(pixels, smooth=self._smooth)
@@ -76,23 +79,30 @@ class Sheet:
     def uvs(self, region: Region, points: ArrayLike) -> Floats:
         """Texture coordinates of points given 0..1 from the picture's top left."""
         pixels = region.on_page(points) + np.array([0, self._tops[region.page]])
-        return pixels / np.array(self._pixels.shape[1::-1])
+        return np.asarray(pixels / np.array(self._pixels.shape[1::-1]))
 
-    def alpha_at(self, region: Region, points: ArrayLike) -> NDArray[np.uint8]:
+    def outline(self, region: Region, columns: int, floor: float = 1.0) -> Floats:
+        """Triangles, as points 0..1 from the picture's top left, that leave out the empty sky above it."""
+        (left, bottom), _, (right, top), _ = region.corners()
+        xs, ys = np.linspace(left, right, 16 * columns), np.linspace(top, bottom, 64)
         last = np.array(self._pixels.shape[1::-1]) - 1
-        x, y = (self.uvs(region, points) * (last + 1)).astype(int).clip(0, last).T
-        return np.asarray(self._pixels[y, x, 3])
+        x, y = (self.uvs(region, np.dstack(np.meshgrid(xs, ys))) * (last + 1)).astype(int).clip(0, last).T
+        painted = self._pixels[y, x, 3].reshape(len(ys), columns, -1).any(axis=2)
+        skyline = ys[np.maximum(painted.argmax(axis=0) - 3, 0)]
+        skyline = np.minimum(np.r_[skyline[0], skyline], np.r_[skyline, skyline[-1]])
+        xs, floors = np.linspace(left, right, columns + 1), np.maximum(skyline, min(bottom, floor))
+        return grid_triangles(np.stack([np.column_stack([xs, row]) for row in (floors, skyline)]))
 
-    def quad(self, region: Region, x: float, y: float, height: float, stretch: float = 1.0) -> Floats:
-        """Two triangles as rows of x, y, u, v, standing on (x, y). A negative `stretch` mirrors them."""
-        corners = region.corners()
-        width = height * stretch * region.full_size[0] / region.full_size[1]
-        places = (corners - (0.5, 1)) * (width, -height) + (x, y)
-        return np.hstack([places, self.uvs(region, corners)])[_QUAD]
+    def stand(self, region: Region, x: float, y: float, height: float, columns: int = 0) -> Floats:
+        """Triangles as rows of x, y, u, v, standing on (x, y): a quad, or an outline of some `columns`."""
+        points = self.outline(region, columns) if columns else region.corners()[_QUAD]
+        width = height * region.full_size[0] / region.full_size[1]
+        return np.hstack([(points - (0.5, 1)) * (width, -height) + (x, y), self.uvs(region, points)])
 
     def _load_page(self, page: int, regions: list[Region]) -> NDArray[np.uint8]:
         atlas = self._atlas
-        pixels = load_image(atlas.page_path(page))
+        path = atlas.page_path(page)
+        pixels = _rgba(open_image(read_bytes(path), path))
         for region in regions:
             far = region.on_page(region.corners()).max(axis=0) - 0.01
             if (far > pixels.shape[1::-1]).any() or min(*region.full_size, region.width, region.height) < 1:
@@ -100,6 +110,14 @@ class Sheet:
         if not atlas.pages[page].premultiplied:
             pixels = np.asarray(Image.fromarray(pixels).convert("RGBa"))
         return pixels
+
+
+def _rgba(image: Image.Image) -> NDArray[np.uint8]:
+    """Indexed pages are looked up directly, which spares three full-size copies at start-up."""
+    if image.mode != "P":
+        return image_pixels(image)
+    packed = color_table(image).view(np.uint32)[:, 0]
+    return np.asarray(packed[np.asarray(image)][..., None].view(np.uint8))
 
 
 def pictures(gpu: Resources, vertices: ArrayLike) -> Geometry:

@@ -14,7 +14,7 @@ Bounds = NDArray[np.float64]  # (2, 3): the lowest corner and the highest
 Point = tuple[float, float]
 
 _DESIGN_ASPECT = 16 / 9
-_GRASS_TIPS = 0.3  # m above rolling ground: what a pointer seems to touch
+_GRASS_TIPS = 0.6  # m above rolling ground: what a pointer seems to touch
 _PLANES_KEPT = 256
 _FRAMING_MARGIN = 1.25
 _FLAT_DEPTH = 8.0  # how far a flat camera sees each way, in view widths

@@ -89,11 +89,12 @@ BladeCurve bend(Blade blade, float pressure, vec2 parted) {
     flutter = sin(TAU * phases) * vec2(0.06, 0.11) * min(pressure + 0.15 * u_wind_strength, 1.0);
 #endif
     float size = blade.stature * (0.72 + 0.4 * blade.soil.lushness) * (0.5 + 0.5 * blade.shown);
-    return blade_curve(u_blade_size.y * size, lean, 0.14 + 0.26 * blade.looks.z, flutter);
+    float loose = 1.0 - 0.25 * dot(parted, parted);  // parted grass is pressed flat
+    return blade_curve(u_blade_size.y * size, lean, (0.14 + 0.26 * blade.looks.z) * loose, flutter * loose);
 }
 
 // The light that leaves the point `u` of the way up a blade.
-vec3 illuminate(Blade blade, float u, vec3 normal, vec3 ray, float pressure, vec2 parted) {
+vec3 illuminate(Blade blade, float u, vec3 normal, vec3 ray, float pressure) {
     // Far blades are too small for normals and colours of their own, which would only sparkle. Nor should
     // one that stands for many show its dark base, which they would have hidden.
     float own = 1.0 / (0.95 + blade.range * blade.range / 1200.0 + 0.04 * blade.widening * blade.widening);
@@ -104,11 +105,11 @@ vec3 illuminate(Blade blade, float u, vec3 normal, vec3 ray, float pressure, vec
     vec3 tip_color = mix(u_tip_color, u_dry_color, clamp(dryness, 0.0, 1.0));
     vec3 albedo = to_linear(mix(u_root_color, tip_color, u * (0.4 + 0.6 * u)));
 
-    // The sun reaches what stands above its neighbours, what a gust lays open, and the side of a tussock
-    // that is turned to it. Parted grass lies down in the shade.
+    // The sun reaches what stands above its neighbours, what is pressed over, and the side of a tussock
+    // that is turned to it.
     float exposed = mix(u, 1.0, 0.5 * min(pressure, 1.0) * u) * (0.45 + 0.55 * blade.stature);
     exposed += 0.3 * dot(blade.clump.outwards, u_sun_direction.xz) + 0.14 * (1.0 - own);
-    exposed = clamp(exposed, 0.0, 1.1) * (1.0 - 0.1 * dot(parted, parted));
+    exposed = clamp(exposed, 0.0, 1.1);
 
     // A blade that is square to the sun glows, and one that is edge-on to it stays dark.
     float square = dot(normal, u_sun_direction);
@@ -126,7 +127,7 @@ void main() {
     vec2 parted = vec2(0.0);
 #else
     float pressure = wind_pressure(blade.root.xz);
-    vec2 parted = parting(blade.root.xz);
+    vec2 parted = parting(blade.root);
 #endif
     BladeCurve curve = bend(blade, pressure, parted);
 
@@ -144,7 +145,8 @@ void main() {
     v_position = spine + blade_edge(side, tangent, -ray) * edge * 0.5 * width * (1.0 - u * u);
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 
-    vec3 light = illuminate(blade, u, blade_normal(side, tangent, -ray, edge), ray, pressure, parted);
+    vec3 normal = blade_normal(side, tangent, -ray, edge);
+    vec3 light = illuminate(blade, u, normal, ray, max(pressure, 0.5 * length(parted)));
     vec3 gust_map = u * mix(vec3(0.1, 0.2, 0.7), vec3(1.0, 0.85, 0.2), min(pressure, 1.0));
     v_color = u_debug ? gust_map : develop(apply_fog(light, v_position));
 }

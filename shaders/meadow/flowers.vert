@@ -43,7 +43,7 @@ void main() {
     vec2 lean = 0.55 * (chance.yz - 0.5) + 1e-3;
 #ifndef NO_BENDING
     float pressure = wind_pressure(place);
-    lean += u_wind_heading * u_lean * pressure * (0.7 + 0.6 * chance.w) + 0.8 * parting(place);
+    lean += u_wind_heading * u_lean * pressure * (0.7 + 0.6 * chance.w) + parting(root);
     vec2 nod = sin(TAU * (u_nod_phase + chance.w - vec2(0.0, 0.25)));
     lean += 0.09 * nod * min(pressure + 0.2 * u_wind_strength, 1.0);
 #endif

@@ -37,6 +37,6 @@ vec3 ground_color(vec3 position, vec3 normal, float lushness) {
     vec3 albedo = to_linear(mix(u_root_color, tip_color, tips));
 
     float lit = sunlit(position, normal) * raking_light(normal);
-    float exposed = mix(0.25, 0.9 + 0.3 * tufts - 0.22 * wooded, open);
+    float exposed = mix(0.48, 0.9 + 0.3 * tufts - 0.22 * wooded, open);
     return develop(apply_fog(turf_light(albedo, ray, exposed, lit, 0.3, pressure), position));
 }

@@ -105,9 +105,10 @@ def test_the_pointer_parts_the_grass_and_it_recovers(stage):
         return ((blades_of(stage) - rest)[:, 2, ::2] * outwards).sum(axis=1) / apart
 
     pressed, rising, recovered, replayed = map(pushed_at, (stage.time, 1.3, 2.3, stage.time))
-    inside = (apart > 0.2) & (apart < 0.9)
+    beyond = outwards[:, 1] < 0  # on the near side, a lane opens towards the eye
+    inside = beyond & (apart > 0.2) & (apart < 0.9)
     assert pressed[inside].min() > 0.1
-    assert not pressed[apart > 1.6].any()
+    assert not pressed[apart > np.where(beyond, 1.6, 4.0)].any()
     assert 0 < rising[inside].mean() < 0.8 * pressed[inside].mean()
     assert not recovered.any()
     assert np.array_equal(replayed, pressed)

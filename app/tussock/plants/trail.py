@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 Point = tuple[float, float]
 
 RECOVERY = 2.0  # seconds until parted grass stands again
-POINTER_RADIUS = 1.4  # metres
+POINTER_RADIUS = 1.2  # metres
 MAX_STRIDES = 24  # shaders/meadow/parting.glsl has the same
 
 _SAMPLES = 18
@@ -26,6 +26,8 @@ def trail_uniforms(
     latest = (tick - 1) // gap * gap
     ticks = [tick, *range(latest, latest - (_SAMPLES + 1) * gap, -gap)]
     points = [pointer_at(sample) for sample in ticks]
+    if not (any(points) or pushers):
+        return {"u_trail_length": 0}
     ages = [max(now - sample, 0) / tick_rate / RECOVERY for sample in ticks]
     strides, details = [], []
     for newer, older, age, older_age in zip(points, points[1:], ages, ages[1:], strict=False):

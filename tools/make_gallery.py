@@ -1,0 +1,29 @@
+"""Capture the README's pictures into docs/gallery/: a looping meadow, and a still of every scene."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+GALLERY = Path(__file__).resolve().parents[1] / "docs" / "gallery"
+STILL = "--size 800x450 --supersample 2"
+PICTURES = {
+    "meadow-loop": "meadow --size 800x450 --supersample 2 --loop --duration 4 --fps 12",
+    "meadow": f"meadow {STILL} --time 2",
+    "grass": f"grass {STILL} --time 2",
+    "bending": f"bending {STILL} --time 2.6",
+    "batching": f"batching {STILL} --time 2.2",
+    "creatures": f"creatures {STILL} --time 2",
+    "swarm": f"swarm {STILL} --time 3",
+    "lsystem": f"lsystem {STILL} --time 4",
+    "cave": "cave --size 1280x720 --time 2",
+    "skeleton": f"skeleton {STILL} --time 1.95",
+    "crowd": f"crowd {STILL} --time 2",
+    "glade": f"glade {STILL} --time 3",
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PICTURES:
+        output = ["-o", str(GALLERY / f"{name}.webp")]
+        subprocess.run(
+            [sys.executable, "-m", "tussock", "capture", *PICTURES[name].split(), *output], check=True
+        )

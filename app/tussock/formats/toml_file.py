@@ -3,6 +3,7 @@
 import re
 import tomllib
 import typing
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +20,12 @@ Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT = 1
 MAX_TOML_BYTES = 64 << 20
+MAX_TOML_NESTING = 64
 
+_TOO_DEEP = f"arrays or tables are nested too deeply; the limit is {MAX_TOML_NESTING}"
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+# What web pages and word processors make of spaces, minus signs and quotes.
+_PASTED = re.compile("[\u00a0\u2009\u202f\u3000\u2013\u2212\u2018\u2019\u201c\u201d]")
 _DECIMAL_COMMA = re.compile(r"\s*([-+]?\d+),(\d+)\s*(#.*)?")
 
 
@@ -53,11 +58,13 @@ def load_toml(path: PathLike) -> TomlFile:
     try:
         file = TomlFile(Path(path), text, tomllib.loads(text))
     except RecursionError:
-        raise TussockError("arrays or tables are nested too deeply", path) from None
+        raise TussockError(_TOO_DEEP, path) from None
     except ValueError as error:
         raise _syntax_error(error, text, path) from None
+    if _is_deeper(file.data, MAX_TOML_NESTING):
+        raise TussockError(_TOO_DEEP, path)
     version = file.data.pop("format", FORMAT)
-    if version != FORMAT or isinstance(version, bool):
+    if version not in (FORMAT, str(FORMAT)) or isinstance(version, bool):
         advice = "; upgrade Tussock" if isinstance(version, int) and version > FORMAT else ""
         raise file.error(f"this is format {version!r}, and only format {FORMAT} is known{advice}", "format")
     return file
@@ -86,6 +93,14 @@ def nested_models(annotation: object) -> Iterator[type[BaseModel]]:
         yield from nested_models(argument)
 
 
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    return not levels or any(
+        _is_deeper(item, levels - 1) for item in (value.values() if isinstance(value, dict) else value)
+    )
+
+
 def _syntax_error(error: ValueError, text: str, path: PathLike) -> TussockError:
     lines = text.split("\n")
     position = _POSITION.search(str(error))
@@ -96,6 +111,8 @@ def _syntax_error(error: ValueError, text: str, path: PathLike) -> TussockError:
         cause = f'a colour needs quotes, like "{value.split()[0]}"'
     elif re.match(r'\s*"[^"]*\\', value):
         cause += "; write paths with / or in 'single quotes'"
+    elif pasted := _PASTED.search(lines[line - 1].partition("#")[0]):
+        cause += f"; the line has a {unicodedata.name(pasted[0]).lower()}, where TOML needs a plain one"
     return TussockError(cause, path, line)
 
 

@@ -41,6 +41,7 @@ class Scene:
 
     def interpret(self, name: str, value: object, folder: Path = Path()) -> object:
         """A value as typed for `--set`: arrays and tables are TOML, and files are relative to `folder`."""
+        value = _plain(value)
         if isinstance(value, str) and value == "none" and self.setting(name).holds(type(None)):
             return None if "none" not in self.setting(name).choices else value
         if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"')):
@@ -62,8 +63,10 @@ class Scene:
 
     def with_values(self, values: Mapping[str, object]) -> "Scene":
         """Set values by name, and check them. None returns a setting to its default."""
-        tables = dict(self.tables)
-        for name, value in values.items():
+        tables, items = dict(self.tables), list(values.items())
+        for index, (name, value) in enumerate(items):
+            if any(name.startswith(f"{earlier}.") for earlier, _ in items[:index]):  # part of a new value
+                return self.with_values(dict(items[:index])).with_values(dict(items[index:]))
             self.setting(name)
             owner, keys = self._split(name)
             table = _spelt_out(tables[owner], self._model(owner), keys)
@@ -86,11 +89,14 @@ class Scene:
         return scene
 
     def agrees_with(self, other: "Scene", name: str) -> bool:
-        """Whether both scenes have a setting, with the same value."""
+        """Whether a setting has the same value in both scenes, or is in neither."""
+        return self._holding(name) == other._holding(name)
+
+    def _holding(self, name: str) -> list[object]:
         try:
-            return bool(self.setting(name).value == other.setting(name).value)
+            return [self.setting(name).value]
         except TussockError:
-            return False
+            return []
 
     def error(self, cause: str, name: str) -> TussockError:
         """An error that points at where a setting or a layer is written."""
@@ -144,6 +150,15 @@ def read_scene(file: TomlFile, settings_of_kind: Callable[[str], type[LayerSetti
             raise file.error(problem, "layer", index, "name")
         layers[layer.name], tables[layer.name] = layer, table
     return Scene(file, settings, layers, tables)
+
+
+def _plain(value: Any) -> object:
+    """A copy in Python's own types, which a replay can hold and the caller cannot change afterwards."""
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _name_problem(name: str, taken: Mapping[str, object]) -> str | None:

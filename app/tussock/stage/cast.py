@@ -30,7 +30,7 @@ class Cast:
         self.watches: dict[str, Watch] = {}
         self._drafts = drafts
         self._publishers: list[Layer[Any]] = []
-        self._scene: Scene | None = None
+        self.scene: Scene | None = None
         self.tweens: SceneTweens
         self._shown: Scene  # the scene with its tweens at the values and the time below
         self._tweened: Mapping[str, object] = {}
@@ -42,7 +42,7 @@ class Cast:
 
         If any fails to build, nothing changes.
         """
-        old = self._scene
+        old = self.scene
         if old is None or not differ_only_live(old.settings, scene.settings):
             stale = scene.layers
         wanted = [
@@ -69,7 +69,7 @@ class Cast:
             self._share(self._shown if old else scene)
             raise
         self._release([layer for layer in self.layers.values() if layer not in layers.values()])
-        self.layers, self._scene, self.tweens = layers, scene, tweens
+        self.layers, self.scene, self.tweens = layers, scene, tweens
         self.watches = {name: watches.get(name) or self.watches[name] for name in layers}
         self.simulated = [layer for layer in layers.values() if layer.simulated]
         self._publishers = [layer for layer in layers.values() if type(layer).publish is not Layer.publish]

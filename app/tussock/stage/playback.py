@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from tussock.errors import TussockError
+from tussock.motion.clock import Clock
 from tussock.scene.camera import Point
 from tussock.scene.input import Input
-from tussock.scene.layer import Tick
+from tussock.scene.layer import Arrays, Layer, Tick
 from tussock.scene.scene import Scene
 from tussock.stage.cast import Cast
-from tussock.stage.snapshots import Snapshot, Snapshots
+from tussock.stage.snapshots import LayerState, Snapshot, Snapshots
+
+MAX_TICKS_A_SEEK = 10_000_000
 
 _SNAPSHOT_SECONDS = 1.0
 _ON_A_TICK = 1e-6  # of a tick: rounding must not make 0.1 s at 60 Hz cost a seventh
@@ -24,6 +28,12 @@ class Edit(NamedTuple):
     time: float
     name: str
     value: object
+
+
+class _Moment(NamedTuple):
+    scene: Scene
+    drift: dict[str, float]
+    edits_applied: int
 
 
 class Playback:
@@ -40,6 +50,7 @@ class Playback:
         self.snapshots: Snapshots
         self._applied = 0  # how many of the edits have been made
         self._followed: tuple[Point, Point] | None = None  # at the tick before, and at this one
+        self._torn = False  # a tick or a restore was cut short, as by Ctrl-C
         self._start(base, ())
         self._apply_due_edits()
 
@@ -52,16 +63,20 @@ class Playback:
     @property
     def followed(self) -> Point | None:
         """Where a following camera looks."""
-        if self._followed is None:
+        if self._followed is None or not self.scene.settings.camera.follow:
             return None
         (old_x, old_y), (x, y), alpha = *self._followed, self.alpha
         return old_x + (x - old_x) * alpha, old_y + (y - old_y) * alpha
 
     def seek(self, time: float) -> None:
+        """If a layer cannot be built on the way, as from a file that is broken now, it stops there."""
         tick = self._tick_for(time)
         snapshot = self.snapshots.latest(tick)
+        if self._must_tick() and tick - max(snapshot.tick, self.tick) > MAX_TICKS_A_SEEK:
+            raise TussockError(f"reaching {time:g} s takes more than the limit of {MAX_TICKS_A_SEEK:,} ticks")
         edited_since = self._applied and self.edits[self._applied - 1].tick > tick
-        if snapshot.tick > self.tick or edited_since or (tick < self.tick and self._must_tick()):
+        rewinds = edited_since or (tick < self.tick and self._must_tick())
+        if rewinds or snapshot.tick > self.tick or self._torn:
             self._restore(snapshot)
         self.tick = min(self.tick, tick)
         self._run_to(tick)
@@ -70,10 +85,15 @@ class Playback:
 
     def step(self, given: Input) -> None:
         """One tick with new input. Whatever was logged after this point is dropped."""
+        self.mend()
         self._drop_future()
         self.inputs.record(self.tick + 1, given)
         self._run_to(self.tick + 1)
-        self.time = self.tick / self.rate
+
+    def mend(self) -> None:
+        """After a call that was interrupted, bring every layer to the same tick again."""
+        if self._torn:
+            self.seek(self.time)
 
     def play(self, seconds: float, player: Callable[[], Input]) -> None:
         """Let time pass, asking `player` for the input of each tick that falls due."""
@@ -84,42 +104,58 @@ class Playback:
 
     def edit(self, name: str, value: object) -> None:
         """Change a setting from now on. A value that is refused changes nothing."""
+        self.mend()
         edit = Edit(self.tick, self.time, name, value)
         self._apply(edit)
         self._drop_future()
         self.edits.append(edit)
         self._applied += 1
 
-    def edited_values(self, count: int | None = None) -> dict[str, object]:
-        """The latest value of each setting edited so far, or in the first `count` edits, oldest first."""
+    def edited_values(self) -> dict[str, object]:
+        """The latest value of each setting edited so far, oldest first."""
         values: dict[str, object] = {}
-        for edit in self.edits[: self._applied if count is None else count]:
+        for edit in self.edits[: self._applied]:
             values.pop(edit.name, None)
             values[edit.name] = edit.value
         return values
 
     def rebase(self, base: Scene, stale: Collection[str]) -> None:
         """Carry on from changed files. If they are refused, nothing changes."""
-        kept = [base.agrees_with(self.base, edit.name) for edit in self.edits]  # a changed file wins
-        edits = [edit for edit, keep in zip(self.edits, kept, strict=True) if keep]
-        applied = sum(kept[: self._applied])
-        scene = base.with_values({edit.name: edit.value for edit in edits[:applied]})
-        self._clock.time = self.tick / self.rate
+        self.mend()
+        edits, moments = self._edits_upon(base)
+        scene, drift, applied = moments[self._applied]
         before = self.cast.layers
-        rebuilt = self.cast.take(scene, stale)
+        rebuilt = self._take(scene, self.tick, drift, stale)
         for name in rebuilt & before.keys():
             if type(before[name]) is type(self.cast.layers[name]):
                 self.cast.layers[name].take_over(before[name])
-        self.base, self.scene, self.edits, self._applied = base, scene, edits, applied
+        self.base, self.edits, self._applied = base, edits, applied
+        self._publish()
         self.snapshots.drop_after(self.tick)
         self.snapshots.forget(rebuilt)
         for snapshot in self.snapshots.kept:
-            snapshot.edits_applied = sum(kept[: snapshot.edits_applied])
-        self.cast.publish()
+            snapshot.scene, snapshot.drift, snapshot.edits_applied = moments[snapshot.edits_applied]
+        self.snapshots.drop_until(self._tick_for(_REPLAY_ON_RELOAD_SECONDS))
         if self._must_tick() and self.is_near(self.time):
             time = self.time
-            self._start(base, [layer.name for layer in self.cast.simulated])
+            self._restore(self.snapshots.kept[0])
             self.seek(time)
+        elif self._must_tick():
+            self.snapshots.add(self._snapshot())  # so that coming back here shows the same
+
+    def _edits_upon(self, base: Scene) -> tuple[list[Edit], list[_Moment]]:
+        """The edits that outlive a change of files, and how things now stand after each of the old ones."""
+        edits: list[Edit] = []
+        moments = [_Moment(base, {}, 0)]
+        for edit in self.edits:
+            old, drift, _ = moment = moments[-1]
+            with suppress(TussockError):
+                if base.agrees_with(self.base, edit.name):  # a changed file wins
+                    new = old.with_values({edit.name: edit.value})
+                    moment = _Moment(new, _drift_after(edit, old, new, drift), len(edits) + 1)
+                    edits.append(edit)
+            moments.append(moment)
+        return edits, moments
 
     def settle(self) -> None:
         """Make the edits so far part of the scene as opened, so that rewinding no longer undoes them."""
@@ -130,14 +166,13 @@ class Playback:
         owners = {edit.name.partition(".")[0] for edit in self.edits if not self._is_live(edit.name)}
         self.snapshots.forget(owners if owners <= self.scene.layers.keys() else self.scene.layers)
         for snapshot in self.snapshots.kept:
-            snapshot.edits_applied, snapshot.drift = 0, {}
+            snapshot.edits_applied, snapshot.scene, snapshot.drift = 0, self.scene, {}
         self.base, self.edits, self._applied, self._clock.drift = self.scene, [], 0, {}
 
     def restart(self) -> None:
         """Go back to the start with no input logged, as a new Stage would."""
-        self.inputs.drop_after(0)
-        self.time = 0.0
         self._start(self.base, [layer.name for layer in self.cast.simulated])
+        self.inputs.drop_after(0)
         self._apply_due_edits()
 
     def _is_live(self, name: str) -> bool:
@@ -153,17 +188,34 @@ class Playback:
     def _start(self, scene: Scene, stale: Collection[str]) -> None:
         period = self._clock.period
         # Driven motion settles into a loop during whole periods run before time 0.
-        self.tick = -round(max(2, math.ceil(_WARM_UP_SECONDS / period)) * period * self.rate) if period else 0
-        self._clock.time, self._clock.drift = self.tick / self.rate, {}
-        self.cast.take(scene, stale)
-        self.scene, self._applied = scene, 0
-        self._followed = None
-        self.cast.publish()
+        tick = -round(max(2, math.ceil(_WARM_UP_SECONDS / period)) * period * self.rate) if period else 0
+        self._take(scene, tick, {}, stale)
+        self.tick, self._applied, self._followed = tick, 0, None
+        self._publish()
         self._follow()
         while self.tick < 0 and self._must_tick():
             self._tick()
-        self.tick = 0
+        self.tick, self.time, self._torn = 0, 0.0, False
         self.snapshots = Snapshots(self._snapshot())
+
+    def _take(
+        self, scene: Scene, tick: int, drift: dict[str, float], stale: Collection[str] = ()
+    ) -> set[str]:
+        """Have the cast follow `scene`, building any layers as of `tick`. If that fails, nothing changes."""
+        clock = self._clock
+        before = clock.time, clock.drift
+        clock.time, clock.drift = tick / self.rate, drift
+        try:
+            rebuilt = self.cast.take(scene, stale) if stale or scene is not self.cast.scene else set()
+        except BaseException:
+            clock.time, clock.drift = before
+            raise
+        self.scene = scene
+        return rebuilt
+
+    def _publish(self) -> None:
+        self.cast.set_time(self.tick / self.rate)
+        self.cast.publish()
 
     def _tick_for(self, time: float) -> int:
         return math.ceil(time * self.rate - _ON_A_TICK)
@@ -172,14 +224,15 @@ class Playback:
         return bool(self.cast.simulated or self.scene.settings.camera.follow)
 
     def _run_to(self, tick: int) -> None:
+        self.time = self.tick / self.rate
         self._apply_due_edits()
         while self.tick < tick:
             if self._must_tick():
                 self._tick()
             else:
-                self.tick = min(
-                    [tick, *(edit.tick for edit in self.edits[self._applied : self._applied + 1])]
-                )
+                next_edit = self.edits[self._applied : self._applied + 1]
+                self.tick, self._followed = min([tick, *(edit.tick for edit in next_edit)]), None
+            self.time = self.tick / self.rate
             latest = self.snapshots.latest(self.tick)
             has_news = self._must_tick() or latest.edits_applied != self._applied
             if has_news and self.tick - latest.tick >= _SNAPSHOT_SECONDS * self.rate:
@@ -188,6 +241,7 @@ class Playback:
 
     def _tick(self) -> None:
         cast = self.cast
+        self._torn = True
         self.tick += 1
         cast.set_time(self.tick / self.rate)
         tick = Tick(1 / self.rate, self.inputs.at(self.tick), cast.around.world)
@@ -195,6 +249,7 @@ class Playback:
             layer.tick(tick)
         cast.publish()
         self._follow()
+        self._torn = False
 
     def _follow(self) -> None:
         camera = self.cast.around.scene.camera
@@ -213,18 +268,8 @@ class Playback:
 
     def _apply(self, edit: Edit) -> None:
         scene = self.scene.with_values({edit.name: edit.value})
-        old, new = (
-            self.scene.setting(edit.name).value,
-            None if edit.value is None else scene.setting(edit.name).value,
-        )
-        self._clock.time = edit.tick / self.rate
-        self.cast.take(scene)
-        self.scene = scene
-        self.cast.set_time(edit.tick / self.rate)
-        self.cast.publish()
-        if isinstance(old, float) and isinstance(new, float):
-            self._clock.time = edit.time
-            self._clock.change_rate(edit.name, old, new)
+        self._take(scene, edit.tick, _drift_after(edit, self.scene, scene, self._clock.drift))
+        self._publish()
 
     def _drop_future(self) -> None:
         del self.edits[self._applied :]
@@ -232,22 +277,48 @@ class Playback:
         self.snapshots.drop_after(self.tick)
 
     def _snapshot(self) -> Snapshot:
-        states = {
-            layer.name: {key: array.copy() for key, array in layer.snapshot().items()}
-            for layer in self.cast.simulated
-        }
-        return Snapshot(self.tick, self._applied, self._clock.drift, self._followed, states)
+        states = {layer.name: self._state_of(layer) for layer in self.cast.simulated}
+        return Snapshot(self.tick, self._applied, self.scene, self._clock.drift, self._followed, states)
+
+    def _state_of(self, layer: Layer[Any]) -> LayerState:
+        return LayerState(_copied(layer.snapshot()), self.cast.watches[layer.name].stamps)
 
     def _restore(self, snapshot: Snapshot) -> None:
-        self._clock.time, self._clock.drift = snapshot.tick / self.rate, snapshot.drift
-        if snapshot.edits_applied != self._applied:
-            self.scene = self.base.with_values(self.edited_values(snapshot.edits_applied))
-            self.cast.take(self.scene)
-        if unsaved := [layer.name for layer in self.cast.simulated if layer.name not in snapshot.states]:
-            self.cast.take(self.scene, unsaved)
+        """A layer that the snapshot does not fit starts afresh from there."""
+        cast = self.cast
+
+        def unsaved() -> list[str]:
+            return [
+                each.name for each in cast.simulated if not snapshot.fits(each.name, cast.watches[each.name])
+            ]
+
+        self._take(snapshot.scene, snapshot.tick, snapshot.drift, unsaved())
+        self._torn = True
         self.tick, self._applied, self._followed = snapshot.tick, snapshot.edits_applied, snapshot.followed
-        self.cast.set_time(snapshot.tick / self.rate)
-        for layer in self.cast.simulated:
-            if layer.name not in unsaved:
-                layer.restore({key: array.copy() for key, array in snapshot.states[layer.name].items()})
-        self.cast.publish()
+        self.time, fresh = self.tick / self.rate, unsaved()
+        cast.set_time(self.time)
+        for layer in cast.simulated:
+            if layer.name in fresh:
+                snapshot.states[layer.name] = self._state_of(layer)
+            else:
+                layer.restore(_copied(snapshot.states[layer.name].arrays))
+        cast.publish()
+        if fresh and snapshot.tick == 0:
+            self._followed = None
+            self._follow()
+            snapshot.followed = self._followed
+        self._torn = False
+
+
+def _copied(arrays: Arrays) -> Arrays:
+    return {key: array.copy() for key, array in arrays.items()}
+
+
+def _drift_after(edit: Edit, old: Scene, new: Scene, drift: dict[str, float]) -> dict[str, float]:
+    """Any number may be a rate, whose wave must carry on from where it is."""
+    clock = Clock(edit.time, drift=drift)
+    with suppress(TussockError):  # the edit took it out of its list
+        was, now = old.setting(edit.name).value, new.setting(edit.name).value
+        if isinstance(was, float) and isinstance(now, float):
+            clock.change_rate(edit.name, was, now)
+    return clock.drift

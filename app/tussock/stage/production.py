@@ -82,6 +82,12 @@ class Production:
     def notes(self) -> list[str]:
         return [note for layer in self.playback.cast.layers.values() for note in layer.notes]
 
+    @property
+    def sources(self) -> set[Path]:
+        """The files that the scene, its palette and its layers were read from, or looked for in."""
+        watches = self._scene_watch, self._palette_watch, *self.playback.cast.watches.values()
+        return {path for watch in watches for path in watch.stamps}
+
     def settle(self) -> None:
         """Keep the live edits so far as settings, so that rewinding does not undo someone's tuning."""
         for name, value in self.playback.edited_values().items():
@@ -131,9 +137,8 @@ class Production:
         if not (stale or scene_changed or palette_changed):
             return
         self._failed = Watch(self.drafts, sees_all=True)
-        for watch in (self._scene_watch, self._palette_watch, *watches.values()):
-            for path in watch.stamps:
-                self._failed.add(path)
+        for path in self.sources:
+            self._failed.add(path)
         try:
             with self._failed.recording():
                 if stale or scene_changed:
@@ -209,6 +214,8 @@ def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, l
         scene = scene.with_values(recorded)
         for index, edit in enumerate(replay.edit):
             place = ("edit", index)
+            if edit.name in _RESTARTING:
+                raise TussockError(f"{edit.name} cannot change during a replay; put it in `settings`")
             value = scene.interpret(edit.name, edit.value, folder)
             scene = scene.with_values({edit.name: value})
             time = edit.tick / scene.settings.tick_rate if edit.time is None else edit.time
@@ -219,7 +226,12 @@ def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, l
 
 
 def _interpreted(scene: Scene, settings: Mapping[str, object], folder: Path) -> dict[str, object]:
-    return {name: scene.interpret(name, value, folder) for name, value in _dotted(settings)}
+    values: dict[str, object] = {}
+    for name, value in _dotted(settings):
+        if any(name.startswith(f"{earlier}.") for earlier in values):  # part of a new list or table
+            scene = scene.with_values(values)
+        values[name] = scene.interpret(name, value, folder)
+    return values
 
 
 def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -143,6 +143,7 @@ class Renderer:
         return self._last_view
 
     def _begin(self, playback: Playback) -> tuple[_Plan, Frame]:
+        playback.mend()
         playback.cast.set_time(playback.time)
         around = self._around
         scene, clock = around.scene, around.clock

@@ -27,13 +27,17 @@ class InputChange(Settings):
 
 class LoggedEdit(Settings):
     tick: int = setting(..., "The tick after which it was made", low=0)
-    time: float | None = setting(None, "The exact moment, if that was between ticks", low=0, unit="s")
+    time: float | None = setting(
+        None, "The exact moment, if that was between ticks", low=0, high=1e12, unit="s"
+    )
     name: str = setting(..., "The setting, named as for --set")
     value: Any = setting(None, "Its new value; with none, its default")
 
 
 class Replay(Settings):
-    ticks: int = setting(..., "How many ticks were recorded; after them there is no input", low=0)
+    ticks: int = setting(
+        ..., "How many ticks were recorded; after them there is no input", low=0, high=10**12
+    )
     settings: dict[str, Any] = setting({}, "Settings from the start, the seed and tick rate among them")
     input: tuple[InputChange, ...] = setting((), "Each change of input, in order")
     edit: tuple[LoggedEdit, ...] = setting((), "Each live edit, in order")
@@ -76,6 +80,10 @@ def _input_table(tick: int, given: Input) -> dict[str, object]:
     return {"tick": tick, "keys": sorted(given.keys) or None, "axes": axes, "pointer": given.pointer}
 
 
+def _relative(path: Path, folder: Path) -> Path:
+    return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
+
+
 def _toml(value: Any, folder: Path) -> str:
     """A value on one line. tomlkit would take seconds over a long recording."""
     if isinstance(value, Mapping):
@@ -83,7 +91,7 @@ def _toml(value: Any, folder: Path) -> str:
         pairs = (f"{keys[key]} = {_toml(item, folder)}" for key, item in value.items() if item is not None)
         return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, Path):
-        value = built_in_name(value) or Path(os.path.relpath(value, folder)).as_posix()
+        value = built_in_name(value) or _relative(value, folder).as_posix()
     if isinstance(value, str):
         return (
             '"'

@@ -22,7 +22,6 @@ from tussock.stage.targets import DEFAULT_SCENE, target_path
 
 DEFAULT_SIZE = (1280, 720)
 MAX_TIME = 1e8  # s, about three years
-MAX_TICKS_A_SEEK = 10_000_000
 
 
 class Stage:
@@ -85,10 +84,7 @@ class Stage:
         """Go to a time in seconds, forwards or backwards, playing any input and edits logged on the way."""
         if not (isinstance(time, numbers.Real) and 0 <= float(time) <= MAX_TIME):
             raise TussockError(f"the time must be from 0 to {MAX_TIME:,.0f} seconds, not {time!r}")
-        playback = production_of(self).playback
-        if playback.cast.simulated and (time - playback.time) * playback.rate > MAX_TICKS_A_SEEK:
-            raise TussockError(f"reaching {time:g} s takes more than the limit of {MAX_TICKS_A_SEEK:,} ticks")
-        playback.seek(float(time))
+        production_of(self).playback.seek(float(time))
 
     def step(
         self,

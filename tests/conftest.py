@@ -2,6 +2,7 @@ import logging
 import os
 import signal
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -44,8 +45,8 @@ def tussock_command(monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", ["tussock", *map(str, arguments)])
         monkeypatch.setattr(logging.getLogger("tussock"), "handlers", [])
         monkeypatch.setattr(signal, "signal", lambda *handler: None)
-        with pytest.raises(SystemExit) as leaving:
-            main()
+        with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr), pytest.raises(SystemExit) as leaving:
+            main()  # which wraps both streams
         return leaving.value.code, *capsys.readouterr()
 
     return run

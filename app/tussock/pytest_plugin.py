@@ -41,11 +41,14 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def gl_context() -> Iterator["moderngl.Context"]:
     """A new headless OpenGL 4.1 context, current for the test. It is Mesa's software one if there is one."""
-    from tussock.gpu.context import create_standalone, software_device
-    from tussock.gpu.current import context_set_aside, release_current
+    from tussock.gpu.context import create_standalone, leaving_no_trace, software_device
+    from tussock.gpu.current import release_current
 
-    with context_set_aside():
-        context = create_standalone(**software_device())
+    with leaving_no_trace():  # else a later test's arrays would be filed under this renderer
+        try:
+            context = create_standalone(**software_device())
+        except TussockError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
         yield context
         release_current()
         context.release()
@@ -71,7 +74,9 @@ class _Matcher:
         self._request = request
         self._names: list[str] = []
 
-    def __call__(self, picture: object, name: str | None = None, **tolerance: float) -> None:
+    def __call__(
+        self, picture: object, name: str | None = None, level: int | None = None, share: float | None = None
+    ) -> None:
         __tracebackhide__ = True
         from tussock.capture.compare import Tolerance
         from tussock.capture.images import as_pixels, renderer_of
@@ -82,9 +87,12 @@ class _Matcher:
         test_file = Path(node.path)
         root = config.rootpath if test_file.is_relative_to(config.rootpath) else test_file.parent
         folder = (test_file.parent / "references" / test_file.stem).relative_to(root).as_posix()
+        given = {"level": level, "share": share}
         try:
             references = References(root, folder, renderer_of(picture), config.getini("tussock_per_renderer"))
-            limits = validate(Tolerance, tolerance, root)
+            limits = validate(
+                Tolerance, {key: value for key, value in given.items() if value is not None}, root
+            )
             update = config.getoption("tussock_update")
             outcome = references.judge(self._file_name(name), as_pixels(picture), limits, update=update)
         except TussockError as error:

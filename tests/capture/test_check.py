@@ -123,7 +123,7 @@ def test_a_case_has_its_own_tolerance(check, tmp_path):
         ("format = 1", 'references = "../out"', "suite.toml:1: .*leads outside"),
         ('"later"', '"Start"', "suite.toml:9: two cases"),
         ("time = 2", "tmie = 2", "suite.toml:12: .*did you mean 'time'"),
-        ("marker.color", "marker.colour", "suite.toml:8: .*did you mean 'marker.color'"),
+        ("marker.color", "marker.colour", "suite.toml:13: .*did you mean 'marker.color'"),
     ],
 )
 def test_a_bad_suite_is_refused_at_its_line(check, tmp_path, old, new, message):

@@ -1,13 +1,15 @@
 """Capturing a Stage to whichever kind of file its name asks for."""
 
 import logging
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tussock.capture.gif import MAX_GIF_FPS, write_gif
-from tussock.capture.sheet import write_sheet
+from tussock.capture.gif import LONGEST_GIF_FRAME, MAX_GIF_FPS, write_gif
+from tussock.capture.sheet import sheet_files, write_sheet
 from tussock.capture.timing import Timing
 from tussock.capture.video import import_av, write_video
 from tussock.capture.webp import MAX_WEBP_SIDE, encode_webp, write_webp
@@ -43,6 +45,8 @@ class Output:
             raise TussockError(
                 f"a GIF plays at most {MAX_GIF_FPS} frames a second; WebP can do more", self.path
             )
+        if kind == ".gif" and timing and timing.duration / timing.count > LONGEST_GIF_FRAME:
+            raise TussockError(f"a GIF shows a frame for at most {LONGEST_GIF_FRAME} seconds", self.path)
         if kind == ".mp4" and self.transparent:
             raise TussockError("MP4 has no transparency; WebM, WebP, GIF and PNG do", self.path)
         if kind in (".mp4", ".webm"):
@@ -52,12 +56,21 @@ class Output:
     def kind(self) -> str:
         return self.path.suffix.lower()
 
+    @property
+    def files(self) -> list[Path]:
+        if self.sheet:
+            return sheet_files(self.path)
+        if self.timing and self.kind == ".png":
+            return [_numbered(self.path, index) for index in range(self.timing.count)]
+        return [self.path]
+
 
 def capture(stage: Stage, output: Output, time: float, on_frame: Callable[[], None]) -> list[Path]:
     """Write the picture at `time`, or the frames of the output's timing. Returns the files."""
     path, timing = output.path, output.timing
     if output.kind == ".webp" and max(stage.size) > MAX_WEBP_SIDE:
         raise TussockError(f"a WebP has at most {MAX_WEBP_SIDE:,} pixels a side", path)
+    _spare_sources(stage, output.files)
     stage.seek(time)
     if timing is None:
         write_file(path, _STILLS[output.kind](stage.frame()))
@@ -67,7 +80,7 @@ def capture(stage: Stage, output: Output, time: float, on_frame: Callable[[], No
     if output.sheet:
         return write_sheet(path, frames, timing, stage.size, _pivot(stage))
     if output.kind == ".png":
-        return _write_sequence(path, frames)
+        return _write_sequence(output, frames)
     with replacing(path) as scratch:
         _CLIPS[output.kind](scratch, frames, timing, output.transparent)
     return [path]
@@ -80,19 +93,30 @@ def _frames(stage: Stage, timing: Timing, on_frame: Callable[[], None]) -> Itera
         on_frame()
 
 
-def _write_sequence(path: Path, frames: Iterable[Pixels]) -> list[Path]:
+def _spare_sources(stage: Stage, files: Iterable[Path]) -> None:
+    """A sheet called `hero.png` would otherwise replace all three files of the Spine export `hero.json`."""
+    sources = production_of(stage).sources
+    for file in filter(os.path.exists, files):
+        for source in sources:
+            with suppress(OSError, ValueError):
+                if file.samefile(source):
+                    raise TussockError(
+                        "the scene is made from this file; give the capture another name", file
+                    )
+
+
+def _numbered(path: Path, index: int) -> Path:
     pattern = path.name if _FRAME_NUMBER.search(path.name) else f"{path.stem}_%04d{path.suffix}"
+    return path.with_name(_FRAME_NUMBER.sub(lambda number: number[0] % index, pattern))
 
-    def numbered(index: int) -> Path:
-        return path.with_name(_FRAME_NUMBER.sub(lambda number: number[0] % index, pattern))
 
-    files = []
-    with staging(path) as folder:
-        for index, pixels in enumerate(frames):
-            files.append(numbered(index))
-            (folder / files[-1].name).write_bytes(encode_png(pixels))
-    if numbered(len(files)).exists():
-        _log.warning(f"{numbered(len(files))} and any after it are left from an earlier capture.")
+def _write_sequence(output: Output, frames: Iterable[Pixels]) -> list[Path]:
+    files = output.files
+    with staging(output.path) as folder:
+        for file, pixels in zip(files, frames, strict=True):
+            (folder / file.name).write_bytes(encode_png(pixels))
+    if os.path.exists(leftover := _numbered(output.path, len(files))):
+        _log.warning(f"{leftover} and any after it are left from an earlier capture.")
     return files
 
 

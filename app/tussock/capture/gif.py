@@ -12,6 +12,7 @@ from tussock.capture.timing import Timing
 from tussock.formats.image import Pixels
 
 MAX_GIF_FPS = 50  # viewers slow down any frame shorter than 20 ms
+LONGEST_GIF_FRAME = 655  # s: the format counts hundredths in 16 bits
 
 _BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) - 7.5) / 16
 _DITHER_LEVELS = 9

@@ -1,6 +1,7 @@
 """Reference images on disk, each recording the renderer that drew it, and judging a picture against one."""
 
 import io
+import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -58,7 +59,7 @@ def inside(root: Path, relative: str) -> Path:
     try:
         if path.resolve().is_relative_to(root.resolve()):
             return path
-    except (OSError, ValueError):
+    except (OSError, ValueError, RuntimeError):  # the last is a loop of links
         pass
     raise TussockError(f"{relative!r} leads outside {root}")
 
@@ -75,7 +76,7 @@ class References:
         relative = self._relative(name)
         path, actual = inside(self.root, relative), self._encode(pixels)
         outcome = Outcome(name, "missing", f"there is no reference {relative}", relative, actual=actual)
-        if path.exists():
+        if os.path.exists(path):
             try:
                 outcome = self._compare(name, path, pixels, actual, tolerance)
             except TussockError as error:

@@ -15,6 +15,10 @@ from tussock.formats.image import MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, Pixels, enco
 from tussock.formats.writing import staging
 
 
+def sheet_files(path: Path) -> list[Path]:
+    return [path, path.with_suffix(".atlas"), path.with_suffix(".json")]
+
+
 def write_sheet(
     path: Path, frames: Iterable[Pixels], timing: Timing, cell: tuple[int, int], pivot: tuple[int, int]
 ) -> list[Path]:
@@ -38,7 +42,7 @@ def write_sheet(
         )
         for index in range(timing.count)
     ]
-    files = [path, path.with_suffix(".atlas"), path.with_suffix(".json")]
+    files = sheet_files(path)
     with staging(path) as folder:
         sheet = np.zeros((size[1], size[0], 4), np.uint8)
         for region, pixels in zip(regions, frames, strict=True):

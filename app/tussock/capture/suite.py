@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,6 +26,7 @@ _OWN_SUITE = DATA / "tests" / "golden" / SUITE_NAME
 
 
 def _check_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())  # a Mac may write an accent apart from its letter
     if not re.fullmatch(r"\w[\w .+-]{0,120}", name):
         raise ValueError(f"{name!r} names a file, so it may hold only letters, digits, spaces and _ . + -")
     return name
@@ -96,13 +98,19 @@ class Suite:
         try:
             pixels = self.render(case, shaders)
         except TussockError as error:
-            placed = error if error.file else self._file.error(error.cause, "case", self.cases.index(case))
-            return Outcome(case.name, "error", str(placed))
+            return Outcome(case.name, "error", str(error if error.file else self._placed(error.cause, case)))
         return references.judge(case.name, pixels, case.tolerance or self.settings.tolerance, update=update)
+
+    def _placed(self, cause: str, case: Case) -> TussockError:
+        """The error at the line of the key that it speaks of, or else of its case."""
+        names: dict[str, tuple[str, ...]] = {name: ("settings", name) for name in case.settings}
+        names |= {repr(getattr(case, key)): (key,) for key in ("target", "palette", "only")}
+        keys = next((keys for name, keys in names.items() if name in cause), ())
+        return self._file.error(cause, "case", self.cases.index(case), *keys)
 
     def render(self, case: Case, shaders: Path | None = None) -> Pixels:
         is_name = case.target in built_in_scenes() or not (
-            Path(case.target).suffix or (self.folder / case.target).exists()
+            Path(case.target).suffix or os.path.exists(self.folder / case.target)
         )
         with Stage(
             case.target if is_name else find_file(case.target, self.folder),

@@ -1,5 +1,7 @@
 """`tussock check`."""
 
+import shlex
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -49,12 +51,21 @@ def command(
 
     failed, folder = any(outcome.failed for outcome in outcomes), report or Path(DEFAULT_REPORT)
     if failed or report:
-        print(f"Report: {write_report(folder, outcomes, 'suite', tests.path.name)}")
+        try:
+            print(f"Report: {write_report(folder, outcomes, 'suite', tests.path.name)}")
+        except TussockError as error:
+            if report:
+                raise
+            # That pictures differ is the news, and so it keeps the exit code.
+            print(f"No report: {error}. Choose a place for it with --report DIR.", file=sys.stderr)
+        else:
+            if counts["different"] or counts["missing"]:
+                accept_it = shlex.join(
+                    ["tussock", "check", *[str(suite)] * bool(suite), "--accept", str(folder)]
+                )
+                print(f"If the new frames are right: {accept_it} (or --update)")
     else:
         clear_report(folder)
-    if counts["different"] or counts["missing"]:
-        named = f" {suite}" if suite else ""
-        print(f"If the new frames are right: tussock check{named} --accept {folder} (or --update)")
     if counts["error"]:
         raise TussockError(next(outcome.note for outcome in outcomes if outcome.status == "error"))
     if failed:

@@ -1,88 +1,129 @@
-"""The `tussock` command. Each subcommand is the function `command` in the module of its name.
+"""The `tussock` command's entry, which turns every way of ending into one message and an exit code.
 
-Those modules import what is heavy inside the function, so that `--help` and completion stay quick.
+It imports nothing slow until it is ready for Ctrl-C.
 """
 
-import importlib
-import logging
+import _thread
 import os
 import signal
 import sys
-from typing import Annotated
+import threading
+from contextlib import suppress
+from typing import Any, NoReturn, TextIO
 
-import typer
-
-from tussock import __version__
 from tussock.errors import TussockError
 
-COMMANDS = ("run", "list", "settings", "capture", "check", "new", "paint", "export", "bench", "doctor")
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
-_OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
-    )
-    app.callback()(_tussock)
-    for name in COMMANDS:
-        try:
-            app.command(name)(importlib.import_module(f"tussock.cli.{name}").command)
-        except Exception:  # TEMPORARY
-            if sys.argv[1:2] == [name]:
-                raise
-    return app
+_RETRY_SECONDS = 0.02
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
-    if not arguments or arguments[0] not in (*COMMANDS, *_OWN_OPTIONS):
-        arguments.insert(0, "run")
-    _print_notes()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written files are cleared away
+    interruption = _Interruption()
+    sys.stdout, sys.stderr = _patient(sys.stdout), _patient(sys.stderr)
     try:
-        build_app()(arguments, prog_name="tussock")
-    except TussockError as error:
-        _fail(str(error), EXIT_BAD_INPUT)
-    except MemoryError:
-        _fail("not enough memory; try a smaller size or count", EXIT_BAD_INPUT)
-    except KeyboardInterrupt:
-        _fail("interrupted", EXIT_INTERRUPTED)
-    except SystemExit as leaving:
-        if leaving.code == EXIT_INTERRUPTED:  # Typer turns Ctrl-C into this, silently
+        try:
+            interruption.listen()
+            _run()
+        finally:
+            interruption.stop_listening()
+            sys.stdout.flush()
+    except BaseException as error:
+        # Typer turns Ctrl-C into an exit code, and an import or a compiler into an error of its own.
+        code = error.code if isinstance(error, SystemExit) else None
+        if (
+            isinstance(error, KeyboardInterrupt)
+            or code == EXIT_INTERRUPTED
+            or (interruption.came and code != 0)
+        ):
             _fail("interrupted", EXIT_INTERRUPTED)
+        if isinstance(error, TussockError):
+            _fail(str(error))
+        if isinstance(error, MemoryError):
+            _fail("not enough memory; try a smaller size or count")
+        if isinstance(error, OSError) and error.strerror:
+            _fail(str(TussockError(error.strerror, error.filename)))
         raise
-    except BrokenPipeError:  # such as `tussock settings meadow | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"tussock {__version__}")
-        raise typer.Exit
+def _run() -> None:
+    import logging
 
+    from tussock.cli.app import run
 
-def _tussock(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
-    ] = False,
-) -> None:
-    """Make plants and creatures move without keyframing them. With no command, open the window."""
-
-
-def _print_notes() -> None:
-    """What the package logs, such as which bending method it chose, is meant for the user."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # a console may lack ° or a file name's letters
-    log = logging.getLogger("tussock")
+    log = logging.getLogger("tussock")  # what the package logs is meant for the user
     if not log.handlers:
         log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    run(sys.argv[1:])
 
 
-def _fail(message: str, code: int) -> None:
+class _Interruption:
+    """Ctrl-C and SIGTERM both raise KeyboardInterrupt, so that half-written files are cleared away."""
+
+    def __init__(self) -> None:
+        self.came = False
+        self._usual_hook = sys.unraisablehook
+
+    def listen(self) -> None:
+        sys.unraisablehook = self._swallowed
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._interrupt)
+
+    def stop_listening(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        sys.unraisablehook = self._usual_hook
+
+    def _interrupt(self, *signal_and_frame: object) -> NoReturn:
+        self.came = True
+        raise KeyboardInterrupt
+
+    def _swallowed(self, unraisable: "sys.UnraisableHookArgs") -> None:
+        """Python drops what a finaliser or a callback from LLVM raises, so the interrupt is sent again."""
+        if unraisable.exc_type is KeyboardInterrupt:
+            threading.Timer(_RETRY_SECONDS, _thread.interrupt_main).start()
+        elif not self.came:
+            self._usual_hook(unraisable)
+
+
+class _PatientStream:
+    """Outlives its reader, as in `tussock check | head`, so the work is finished and the exit code true."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            return self._stream.write(text)
+        except OSError as error:
+            self._give_up(error)
+            return len(text)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        if not isinstance(error, BrokenPipeError) and self is sys.stdout:  # type: ignore[comparison-overlap]
+            raise TussockError(f"cannot write the output: {error.strerror}")
+
+
+def _patient(stream: Any) -> Any:
+    if stream is None:  # it was closed before we started
+        return open(os.devnull, "w", errors="replace")
+    with suppress(AttributeError):
+        stream.reconfigure(errors="replace")  # a console may lack ° or a file name's letters
+    return _PatientStream(stream)
+
+
+def _fail(message: str, code: int = EXIT_BAD_INPUT) -> NoReturn:
     print(f"tussock: {message}", file=sys.stderr)
     sys.exit(code)

@@ -17,6 +17,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     scratch = target.with_name(f".tussock-{secrets.token_hex(4)}{target.suffix}")
     try:
+        _check_replaceable(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         if target.is_file():
@@ -45,9 +46,27 @@ def staging(path: PathLike) -> Iterator[Path]:
     try:
         scratch.mkdir(parents=True)
         yield scratch
-        for file in sorted(scratch.iterdir()):
-            os.replace(file, folder / file.name)
+        for file in scratch.iterdir():
+            _check_replaceable(folder / file.name)
+        try:
+            _move_files(scratch, folder)
+        except KeyboardInterrupt:  # they belong together, and moving the rest takes no time
+            _move_files(scratch, folder)
+            raise
     except OSError as error:
         raise TussockError(f"cannot write the file: {error.strerror or error}", path) from None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _move_files(source: Path, target: Path) -> None:
+    for file in sorted(source.iterdir()):
+        os.replace(file, target / file.name)
+
+
+def _check_replaceable(path: Path) -> None:
+    """A rename would take the place of a read-only file or a device without asking."""
+    if path.exists() and not path.is_file():
+        raise TussockError("cannot write the file: a folder or a device has that name", path)
+    if path.exists() and not os.access(path, os.W_OK):
+        raise TussockError("cannot write the file: it is read-only", path)

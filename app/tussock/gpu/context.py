@@ -78,13 +78,20 @@ def create_standalone(**settings: Any) -> moderngl.Context:
     raise TussockError(f"no usable OpenGL 4.1 driver ({failures[0]}); `tussock doctor` says what to install")
 
 
-@functools.cache
-def _shared_context(**settings: Any) -> Context:
+@contextmanager
+def leaving_no_trace() -> Iterator[None]:
+    """For a block that makes a context: afterwards the caller's own is current, and is moderngl's default."""
     store = moderngl._store  # type: ignore[attr-defined]
     callers_default = store.default_context  # what `moderngl.get_context()` gives the caller's own code
     with context_set_aside():
         try:
-            return Context(create_standalone(**settings), always_current=False)
+            yield
         finally:
             store.default_context = callers_default
             release_current()
+
+
+@functools.cache
+def _shared_context(**settings: Any) -> Context:
+    with leaving_no_trace():
+        return Context(create_standalone(**settings), always_current=False)

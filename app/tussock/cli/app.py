@@ -1,0 +1,50 @@
+"""The subcommands. Each is the function `command` in the module of its name.
+
+Those modules import what is heavy inside the function, so that `--help` and completion stay quick.
+"""
+
+import difflib
+import importlib
+import os
+from typing import Annotated
+
+import typer
+
+from tussock import __version__
+from tussock.errors import TussockError, unknown_name
+
+COMMANDS = ("run", "list", "settings", "capture", "check", "new", "paint", "export", "bench", "doctor")
+
+_OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+_MISSPELT = 0.75  # how alike a word and a command must be; no scene's name is as near to one
+
+
+def run(arguments: list[str]) -> None:
+    """With no command, the arguments are those of `run`."""
+    first = arguments[0] if arguments else ""
+    if first not in (*COMMANDS, *_OWN_OPTIONS):
+        meant = difflib.get_close_matches(first.lower(), COMMANDS, cutoff=_MISSPELT)
+        if meant and first.isalpha() and not os.path.exists(first):
+            raise TussockError(unknown_name("command", first, meant))
+        arguments = ["run", *arguments]
+    app = typer.Typer(
+        pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
+    )
+    app.callback()(_tussock)
+    for name in COMMANDS:
+        app.command(name)(importlib.import_module(f"tussock.cli.{name}").command)
+    app(arguments, prog_name="tussock")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tussock {__version__}")
+        raise typer.Exit
+
+
+def _tussock(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Make plants and creatures move without keyframing them. With no command, open the window."""

@@ -2,8 +2,8 @@
 
     python tools/fuzz.py SAMPLE... [-max_total_time=60]
 
-The samples are good files of one kind. Files that the first one names, such as its atlas or buffers, are found
-in a copy of its folder. Options that start with `-` go to libFuzzer, which saves a failing input in the
+The samples are good files of one kind. Files that the first one names, such as its atlas or buffers, are
+found in a copy of its folder. Options that start with `-` go to libFuzzer, which saves a failing input in the
 current folder.
 """
 

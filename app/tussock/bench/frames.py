@@ -1,6 +1,8 @@
 """The cost of a frame: Python's share of it, what bending adds, and reloading a shader."""
 
+import functools
 import itertools
+import os
 import subprocess
 import sys
 import tempfile
@@ -101,7 +103,10 @@ def start_up() -> Iterator[Figure]:
         str(SHADERS / "bench"),
         *libraries,
     ]
-    times = in_turn(lambda: subprocess.run(ours, check=True), lambda: subprocess.run(triangle, check=True), 9)
+    # A warm start has its bytecode cached, as installing leaves it.
+    warm = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    run = functools.partial(subprocess.run, check=True, env=warm)
+    times = in_turn(lambda: run(ours), lambda: run(triangle), 15)
     yield slowdown("Start to the first grass frame, against one triangle", *times, 1.5)
 
 

@@ -51,7 +51,8 @@ def bough(
             at = random.uniform(0.3, 0.85)
             turn = (-1) ** fork * random.uniform(22, 58) - 8 * leafy
             grow(
-                *line[int(at * len(line))],
+                line[int(at * len(line)), 0],
+                line[int(at * len(line)), 1],
                 angle + turn,
                 length * random.uniform(0.3, 0.52),
                 width * (1 - at) * 0.9,
@@ -92,7 +93,7 @@ def cables(plane: Relief, random: Random, roof: Floats, count: int, scale: float
             stencil.line(line, 2 if scale > 0.9 and not strand else 1)
             for hang_x, hang_y in line[random.random(len(line)) < (0.3 if leafy else 0.04)]:
                 stencil.line([(hang_x, hang_y), (hang_x, hang_y - random.exponential(7) * scale)])
-        plane.put(stencil.mask, random.integers(0, 4), LEAF if leafy else UNDER)
+        plane.put(stencil.mask, int(random.integers(0, 4)), LEAF if leafy else UNDER)
 
 
 def threads(plane: Relief, random: Random, roof: Floats, clumps: int, scale: float, glow: int | None) -> None:
@@ -145,7 +146,7 @@ def mushroom(plane: Relief, random: Random, x: float, y: float, height: float, g
     plane.put(fringe.mask, depth + 2)
     if glow:
         for at in (brim + bulge * random.uniform(0.1, 0.42, (25, 1)))[2:-2][random.random(21) < half / 70]:
-            spots.oval(*at, random.uniform(0.4, 1.5), 0.5)
+            spots.oval(at[0], at[1], random.uniform(0.4, 1.5), 0.5)
         plane.glow(gills.mask & (X % 2 == 0), depth + 1, glow - 2)
         plane.glow(spots.mask, depth, glow)
 
@@ -198,7 +199,7 @@ def pipe(plane: Relief, random: Random, x: float, roof: float, scale: float) -> 
     for at, heights in ((x, np.arange(y + width + 2, roof, 34)), (end, np.arange(bottom, y - width, 34))):
         for height in heights:
             flanges.box(at - width / 2 - 1.5, height, at + width / 2 + 1.5, height + 1 + scale)
-    depth = random.integers(0, 3)
+    depth = int(random.integers(0, 3))
     plane.solid(stencil.mask, depth, width / 4)
     plane.solid(flanges.mask, depth)
 

@@ -64,7 +64,7 @@ MOODS = {
 
 
 def colors(text: str) -> Colors:
-    return np.array([list(bytes.fromhex(code)) for code in text.split()]) / 255
+    return np.array([[byte / 255 for byte in bytes.fromhex(code)] for code in text.split()])
 
 
 def ramp(text: str, count: int, keys: tuple[int, ...] | None = None) -> Colors:
@@ -105,7 +105,7 @@ def palette(mood: Mood) -> Colors:
 
 
 def table(name: str) -> bytes:
-    return np.rint(palette(MOODS[name]).clip(0, 1) * 255).astype(np.uint8).tobytes()
+    return bytes(np.rint(palette(MOODS[name]).clip(0, 1) * 255).astype(np.uint8))
 
 
 def main() -> None:

@@ -253,8 +253,9 @@ def sky(level: int, random: Random) -> Plane:
     if level < 2:
         return plane.indices(pooled)
     pooled = pooled * plane.filled
-    height = np.interp(Y, (-50, 30, 256), (10.4, 8.2, 3.0))
+    height: Floats = np.asarray(np.interp(Y, (-50, 30, 256), (10.4, 8.2, 3.0)))
     cloud = noise(random, 55, 6) + 0.35 * noise(random, 9, 2.5) + 0.12 * noise(random, 2, 1) - 0.55
+    cloud -= np.interp(Y, (205, 250), (0, 5))  # the top row is repeated above the plane
     underlit = (cloud > 0) & (np.roll(cloud, 3, axis=0) <= 0)
     height += np.where(underlit, 2.6, np.where(cloud > 0.7, -0.8, np.where(cloud > 0, 0.9, 0)))
     plane.put(~plane.filled, np.floor(height + 0.2 + 0.6 * DITHER), np.where(underlit, TOP, FACE))

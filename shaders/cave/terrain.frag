@@ -31,6 +31,11 @@ void main() {
     int side = first != 0 ? first : second, side_depth = first != 0 ? 7 : 9;
     bool shows_side = front == 0 && side != 0 && (here.r == CLEAR || depth_of(here.r) > side_depth);
     int tone = shows_side ? ((side & 3) - 1) * DEPTHS + side_depth : here.r;
+    if (v_world != clamp(v_world, vec2(0.0), vec2(textureSize(u_map, 0)))) {  // beyond the level, all is rock
+        tone = UNDER;
+        here.g = 0;
+        front = 1;
+    }
     if (tone == CLEAR) discard;
 
     vec2 pixel = floor(v_world);

@@ -5,6 +5,7 @@ from PIL import Image
 import tussock
 from support.caves import ROOM, YARD, ledges_picture
 from support.outlines import inside
+from tussock.creatures.cave.tones import FACE, LEAF, TOP, UNDER
 from tussock.formats.palette import load_palette
 from tussock.paths import ASSETS
 from tussock.stage.renderer import Shot
@@ -96,16 +97,21 @@ def test_wind_moves_the_undergrowth_but_not_its_roots(stage):
 
 def test_what_is_drawn_is_what_collides_and_an_edit_reloads(tmp_path):
     level = tmp_path / "level.toml"
-    level.write_text(YARD)
+    level.write_text(YARD + "sunbeams = []")
     settings = {"level": str(level), "terrain.motes": 0}
-    with tussock.Stage("cave", size=(640, 360), settings=settings, _shot=Shot(only="terrain")) as stage:
-        # Rock is the only thing drawn at the palette's first four depths, but for drips at the fourth.
-        depths = load_palette(ASSETS / "palettes/cave/hollow.png")[:96].reshape(3, 32, 4).view(np.uint32)
-        drawn = stage.frame()[::-1].copy().view(np.uint32)[..., 0]
+    shot = Shot(only="terrain", transparent=True)
+    with tussock.Stage("cave", size=(640, 360), settings=settings, _shot=shot) as stage:
+        # Only the foreground has these tones: the first four depths, its rim and its moss.
+        tones = [row + depth for row in (UNDER, FACE, TOP) for depth in range(4)] + [
+            TOP + 5,
+            LEAF + 1,
+            LEAF + 2,
+        ]
+        foreground = list(colors(load_palette(ASSETS / "palettes/cave/hollow.png")[tones]))
+        drawn = stage.frame()[::-1].copy().view(np.uint32)[::2, ::2]
         y, x = np.mgrid[:360:2, :640:2]
         rock = inside(stage.probe()["terrain"]["edges"], np.column_stack([x.ravel(), y.ravel()]) + 0.5)
-        assert not np.isin(drawn[y, x].ravel()[rock], depths[:, 5:]).any()
-        assert not np.isin(drawn[y, x].ravel()[~rock], depths[1:, :3]).any()
+        assert (np.isin(drawn.ravel(), foreground) == rock).all()
 
         stage.seek(10.5)
         body = walk(stage, 40, "right")["spider"]["body"]
@@ -123,6 +129,14 @@ def test_a_picture_is_a_playable_level(tmp_path):
         start = stage.probe()["spider"]
         assert start["planted"].all() and len(colors(stage.frame())) > 30
         assert np.hypot(*(walk(stage, 40, "left")["spider"]["body"] - start["body"])) > 40
+
+
+def test_it_can_start_in_any_area_and_in_that_areas_colours():
+    with tussock.Stage("cave", size=(160, 90), settings={"spider.start": (1760, 170)}) as stage:
+        assert stage.probe()["spider"]["body"] == pytest.approx((1760, 188), abs=4)
+        assert colors(stage.frame()) <= colors(load_palette(ASSETS / "palettes/cave/works.png"))
+        with pytest.raises(tussock.TussockError, match="did you mean 'fireflies'"):
+            stage.set("spider.watches", ["firefly"])
 
 
 def test_an_areas_palette_must_have_the_caves_layout(tmp_path):

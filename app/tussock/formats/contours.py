@@ -60,7 +60,7 @@ def simplify_loop(loop: Points, tolerance: float) -> Points:
     """Drop the points that matter less than `tolerance` (Douglas and Peucker), a whole level at a time."""
     closed = np.vstack([loop, loop[:1]])
     keep = np.zeros(len(closed), bool)
-    keep[[0, np.argmax(np.hypot(*(closed - closed[0]).T)), -1]] = True
+    keep[[0, int(np.argmax(np.hypot(*(closed - closed[0]).T))), -1]] = True
     while True:
         kept = np.flatnonzero(keep)
         span = np.cumsum(keep[:-1]) - 1
@@ -77,6 +77,18 @@ def simplify_loop(loop: Points, tolerance: float) -> Points:
 def loop_edges(loops: list[Points]) -> Points:
     """Every loop's edges, (m, 2, 2)."""
     return np.concatenate([np.stack([loop, np.roll(loop, -1, axis=0)], axis=1) for loop in loops])
+
+
+def signed_area(loop: Points) -> float:
+    """Positive for a loop that runs anticlockwise."""
+    x, y = loop.T
+    return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+
+
+def surrounds(loop: Points, point: Points) -> bool:
+    """Whether `loop` winds round `point`."""
+    angles = np.arctan2(*(np.vstack([loop, loop[:1]]) - point).T)
+    return bool(np.ptp(np.unwrap(angles)[[0, -1]]) > np.pi)
 
 
 def fill_edges(edges: Points, rows: int, columns: int) -> NDArray[np.bool_]:

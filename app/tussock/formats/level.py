@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from tussock.errors import TussockError
-from tussock.formats.contours import Points, fill_edges, loop_edges, simplify_loop, trace_loops
+from tussock.formats.contours import Points, fill_edges, loop_edges, signed_area, simplify_loop, trace_loops
 from tussock.formats.files import PathLike, read_bytes
 from tussock.formats.image import decode_image
 from tussock.formats.level_file import MAX_LEVEL_PIXELS, MAX_LEVEL_SIDE, MIN_LEVEL_SIDE, Area, LevelFile
@@ -105,7 +105,7 @@ def _build(path: Path, plan: LevelFile, picture: bytes | None) -> Level:
     loops = [
         simplify_loop(loop, _TOLERANCE) + (0.5 - _MARGIN - _FRAME)
         for loop in contours
-        if len(loop) > 4 and _area(loop) >= _SMALLEST_LOOP
+        if len(loop) > 4 and abs(signed_area(loop)) >= _SMALLEST_LOOP
     ]
     edges = loop_edges([loop for loop in loops if len(loop) > 2])
     if len(edges) > MAX_LEVEL_EDGES:
@@ -162,8 +162,3 @@ def _roughen(canvas: Image.Image, roughness: float) -> NDArray[np.float32]:
                 share * lattice[(row.astype(int) + dy) % 64, (column.astype(int) + dx) % 64]
             )
     return ramp
-
-
-def _area(loop: Points) -> float:
-    x, y = loop.T
-    return abs(float(x @ np.roll(y, -1) - y @ np.roll(x, -1))) / 2

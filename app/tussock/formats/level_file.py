@@ -9,11 +9,12 @@ from tussock.formats.settings import File, Settings, setting
 MAX_LEVEL_SIDE = 8192
 MAX_LEVEL_PIXELS = 4096 * 4096
 MAX_SHAPES = 5000
-MAX_SHAPE_POINTS = 10_000
+MAX_SHAPE_POINTS = 20_000  # in all
 MAX_AREAS = 32
 MAX_SLICK_BOXES = 256
 MAX_SUNBEAMS = 256
 MAX_FIREFLIES = 256
+MAX_BURROWS = 256
 MAX_WAYPOINTS = 2000
 MIN_LEVEL_SIDE = 64
 
@@ -33,7 +34,7 @@ class Shape(Settings):
     """A polygon or a stroke, drawn over the shapes before it."""
 
     fill: Literal["air", "rock"] = setting("air", "Whether it carves or builds.")
-    points: Annotated[tuple[Point, ...], Field(max_length=MAX_SHAPE_POINTS)] = setting(..., "Its corners.")
+    points: tuple[Point, ...] = setting(..., "Its corners.")
     width: float = setting(0.0, "Above 0, a stroke this wide joins the points.", low=0, high=2000, unit="px")
 
     @model_validator(mode="after")
@@ -87,16 +88,23 @@ class LevelFile(Settings):
     slick: Annotated[tuple[Box, ...], Field(max_length=MAX_SLICK_BOXES)] = setting(
         (), "Boxes within which walls and ceilings are too wet to hold."
     )
-    sunbeams: Annotated[tuple[Sunbeam, ...], Field(max_length=MAX_SUNBEAMS)] = ()
+    sunbeams: Annotated[tuple[Sunbeam, ...], Field(max_length=MAX_SUNBEAMS)] | None = setting(
+        None, "Shafts of light. Left out, a few fall from the top of the level."
+    )
     fireflies: Annotated[tuple[Point, ...], Field(max_length=MAX_FIREFLIES)] | None = setting(
         None, "Where each one hovers. Left out, they are spread over the level."
+    )
+    burrows: Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_BURROWS)] | None = setting(
+        None, "Tentacles come out of the rock nearest to each. Left out, they are spread over the level."
     )
     tour: Annotated[tuple[Waypoint, ...], Field(max_length=MAX_WAYPOINTS)] = ()
 
     @model_validator(mode="after")
-    def _has_one_size(self) -> Self:
+    def _is_whole(self) -> Self:
         if (self.size is None) == (self.image is None):
             raise ValueError("a level needs either a `size` or an `image`, and not both")
+        if (points := sum(len(shape.points) for shape in self.shapes)) > MAX_SHAPE_POINTS:
+            raise ValueError(f"the shapes have {points:,} points; the limit is {MAX_SHAPE_POINTS:,}")
         if self.scale and not self.image:
             raise ValueError("`scale` enlarges an `image`, and this level has none")
         return self

@@ -1,5 +1,6 @@
 """Fireflies to catch, and the tally of them."""
 
+import math
 from typing import Any
 
 import moderngl
@@ -54,7 +55,7 @@ class FirefliesLayer(Layer[FirefliesSettings]):
 
     def publish(self, world: World) -> None:
         (x, y), nearest = self._points.tolist()
-        if not np.isnan(nearest[0]):
+        if not math.isnan(nearest[0]):
             world.points[self.name] = tuple(nearest)
         if any(0 <= since < _AFTERGLOW for since in self._swarm.caught.tolist()):
             world.points[f"{self.name}.caught"] = x, y

@@ -11,7 +11,7 @@ from tussock.creatures.cave.anatomy import ABDOMEN, BODY, FACE, FEET, HIPS, KNEE
 from tussock.creatures.cave.spider import PARENTS, Spider
 from tussock.creatures.cave.tour import Tour
 from tussock.formats.contours import Points
-from tussock.formats.settings import setting
+from tussock.formats.settings import Vec2, setting
 from tussock.gpu.state import PAINT
 from tussock.layers.parts.level import check_points, ground_of
 from tussock.layers.parts.lines import Lines
@@ -22,10 +22,11 @@ from tussock.scene.settings import LayerSettings
 from tussock.scene.world import World
 
 _USUAL = Tuning()
-_PUSH_RADIUS = 24.0  # px
-_VIEW_ABOVE, _VIEW_AHEAD = 52.0, 0.42  # px away from its surface, and seconds of its travel
+_PUSH_RADIUS = 33.0  # px
+_VIEW_ABOVE, _VIEW_AHEAD = 64.0, 0.42  # px away from its surface, and seconds of its travel
 _VIEW_EASING = 1.6  # a second
 _KEEPING_PACE = 40.0  # px/s
+_PUFF_TIME, _PUFF_GRAINS = 0.55, 26  # s
 
 
 def _tuned(name: str, about: str, low: float, high: float, unit: str) -> Any:
@@ -45,6 +46,9 @@ class SpiderSettings(LayerSettings):
     )
     gravity: float = _tuned("gravity", "How fast it falls", 100, 3000, "px/s²")
     breath: float = _tuned("breath", "How far its body rises and sinks at rest", 0, 2, "px")
+    start: Vec2 | None = setting(
+        None, "It starts on the surface nearest this, and not at the level's start", unit="px"
+    )
     watches: tuple[str, ...] = setting((), "Named points that its eyes follow when they are near", live=True)
     glows_on: str = setting("", "Its markings light up while this named point exists", live=True)
 
@@ -59,8 +63,12 @@ class SpiderLayer(Layer[SpiderSettings]):
         self.check(self.settings)
         self._tuned_from = self.settings
         self.spider = Spider(ground_of(self), self._tuning())
+        if self.settings.start:
+            self.spider.place_near(*self.settings.start)
         self._before = self.spider.pose.copy()
         self._show = np.array([*self._view_offset(), 0.0])  # the view's offset, and the glow of its markings
+        self._puff = np.array([0.0, 0.0, 0.0, 1.0])  # as dust.vert has it
+        self._dust = self.program("cave/dust.vert", "cave/speck.frag", replaceable=False)
         self._program = self.program("cave/spider.vert", "cave/spider.frag")
         self._quad = self.gpu.geometry(vertices=4, mode=moderngl.TRIANGLE_STRIP)
         self._lines = Lines(self)
@@ -82,7 +90,11 @@ class SpiderLayer(Layer[SpiderSettings]):
         if tick.input.pointer:
             sights.append(tick.input.pointer)
         controls = Controls(*tick.input.move, "run" in keys, "jump" in keys)
+        was_attached = spider.me["attached"]
         spider.step(controls, tick.dt, np.array(sights, np.float64).reshape(-1, 2))
+        self._puff[3] += tick.dt / _PUFF_TIME
+        if spider.me["attached"] != was_attached:
+            self._puff[:] = *spider.underfoot(), 0.0
 
         (x, y, glow), (goal_x, goal_y) = self._show.tolist(), self._view_offset()
         share = -math.expm1(-_VIEW_EASING * tick.dt)
@@ -90,7 +102,7 @@ class SpiderLayer(Layer[SpiderSettings]):
         self._show[:] = x + (goal_x - x) * share, y + (goal_y - y) * share, glow
 
     def snapshot(self) -> Arrays:
-        return {**self.spider.state(), "before": self._before, "show": self._show}
+        return {**self.spider.state(), "before": self._before, "show": self._show, "puff": self._puff}
 
     def publish(self, world: World) -> None:
         (x, y), (ahead, above, _) = self.spider.pose[BODY].tolist(), self._show.tolist()
@@ -101,12 +113,14 @@ class SpiderLayer(Layer[SpiderSettings]):
         pose = self._pose(frame.alpha)
         # The body sits on whole pixels, so that its face holds still. While the camera keeps pace with it, it
         # is rounded as the camera is, or it would shiver by a pixel against the screen.
-        rounding = np.subtract(frame.view.plane_center(), tuple(frame.view.target.xy))
-        moving = np.abs(self.spider.pose[BODY] - self._before[BODY]) * self.around.tick_rate > _KEEPING_PACE
-        body = np.rint(pose[BODY] + rounding * moving)
-        pose[ABDOMEN] = body + np.rint(pose[ABDOMEN] - pose[BODY])
-        pose[BODY] = body
+        for axis, center in enumerate(frame.view.plane_center()):
+            body, abdomen = pose.item(BODY, axis), pose.item(ABDOMEN, axis)
+            moving = abs(self.spider.me["vy" if axis else "vx"]) > _KEEPING_PACE
+            pose[BODY, axis] = whole = round(body + (center - frame.view.target[axis] if moving else 0.0))
+            pose[ABDOMEN, axis] = whole + round(abdomen - body)
         self._program.draw(self._quad, PAINT, instances=LEGS + 2, u_pose=pose, u_glow=float(self._show[2]))
+        if self._puff[3] < 1:
+            self._dust.draw(self._quad, PAINT, instances=_PUFF_GRAINS, u_puff=self._puff)
 
     def draw_overlay(self, frame: Frame) -> None:
         pose, planted = self._pose(frame.alpha), self.spider.planted

@@ -2,7 +2,6 @@
 
 import math
 from pathlib import Path
-from typing import Any
 
 import moderngl
 import numpy as np
@@ -40,11 +39,12 @@ class Terrain(Layer[TerrainSettings]):
         for path in {area.palette for area in level.areas}:
             if (count := len(load_palette(path))) != COLORS:
                 raise TussockError(f"an area's palette needs {COLORS} colours, and this has {count}", path)
-        self._weights = np.array(level.area_weights(*self._ground.rails[self._ground.start, :2]))
+        self._start = tuple(self._ground.rails[self._ground.start, :2].tolist())
+        self._weights = np.zeros(len(level.areas))  # of each area's mood; all 0 until the first tick
         self._map = self.gpu.texture(maps_of(level).terrain, smooth=False)
         self._rock = self.gpu.texture(maps_of(level).rock, smooth=False)
         self._program = self.program("cave/screen.vert", "cave/terrain.frag")
-        self._motes = self.program("cave/mote.vert", "cave/mote.frag", replaceable=False)
+        self._motes = self.program("cave/mote.vert", "cave/speck.frag", replaceable=False)
         self._screen = self.gpu.geometry(vertices=3)
         self._quad = self.gpu.geometry(vertices=4, mode=moderngl.TRIANGLE_STRIP)
         self._lines = Lines(self)
@@ -52,15 +52,12 @@ class Terrain(Layer[TerrainSettings]):
     def check(self, settings: TerrainSettings) -> None:
         check_points(self, settings.follow)
 
-    def take_over(self, old: Layer[Any]) -> None:
-        if point := self.around.world.points.get(self.settings.follow):
-            self._weights[:] = self._level.area_weights(*point)
-
     def tick(self, tick: Tick) -> None:
-        if point := tick.world.points.get(self.settings.follow):
-            share = -math.expm1(-tick.dt / self.settings.fade) if self.settings.fade else 1.0
-            self._weights += (self._level.area_weights(*point) - self._weights) * share
-            self._weights[self._weights < _NEGLIGIBLE * share] = 0.0
+        share = -math.expm1(-tick.dt / self.settings.fade) if self.settings.fade else 1.0
+        pairs = zip(self._mood(tick.world), self._mood_wanted(tick.world), strict=True)
+        self._weights[:] = [
+            goal if abs(goal - now) < _NEGLIGIBLE else now + (goal - now) * share for now, goal in pairs
+        ]
 
     def snapshot(self) -> Arrays:
         return {"weights": self._weights}
@@ -68,7 +65,7 @@ class Terrain(Layer[TerrainSettings]):
     def publish(self, world: World) -> None:
         world.colliders, world.limits = self._level.edges, ((0.0, 0.0), self._level.size)
         shown: dict[Path, float] = {}
-        for area, weight in zip(self._level.areas, self._weights.tolist(), strict=True):
+        for area, weight in zip(self._level.areas, self._mood(world), strict=True):
             if weight > _NEGLIGIBLE:
                 shown[area.palette] = shown.get(area.palette, 0.0) + weight
         total = sum(shown.values())
@@ -87,10 +84,17 @@ class Terrain(Layer[TerrainSettings]):
         self._lines.rings([stop.to for stop in self._level.plan.tour], 5.0, (1.0, 0.4, 0.8, 1.0))
 
     def probe(self, frame: Frame) -> Arrays:
-        return {"edges": self._level.edges.copy(), "areas": self._weights.copy()}
+        return {"edges": self._level.edges.copy(), "areas": np.array(self._mood(self.around.world))}
 
     def counts(self) -> dict[str, int]:
         return {"edges": len(self._level.edges)}
+
+    def _mood(self, world: World) -> list[float]:
+        weights: list[float] = self._weights.tolist()
+        return weights if any(weights) else self._mood_wanted(world)
+
+    def _mood_wanted(self, world: World) -> list[float]:
+        return self._level.area_weights(*world.points.get(self.settings.follow, self._start))
 
 
 LAYER = Terrain

@@ -18,6 +18,7 @@ from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.scene.settings import LayerSettings
 
 _GRASS_SEGMENTS, _ROOT_SEGMENTS = 3, 10
+_STRIDE = 32  # px that the camera moves before the strands in view are chosen again
 _PROBED = 48  # strands of each kind
 
 
@@ -34,6 +35,8 @@ class _Bed:
         self.bends = np.zeros((2, len(strands)), np.float32)
         self._gpu = gpu
         self._x, self._longest = strands[:, X].astype(float), float(strands[:, LENGTH].max(initial=0))
+        self._box: object = None
+        self._within = self._uploaded = np.zeros(0, np.intp)
         self._shapes, self._pushes = gpu.buffer(), gpu.buffer()
         self.ribbon = gpu.geometry(
             (self._shapes, "2f 4f 3f/i", "in_root", "in_shape", "in_look"),
@@ -43,16 +46,25 @@ class _Bed:
         )
 
     def within(self, center: Point, half_size: Point) -> NDArray[np.intp]:
-        """The strands that can reach into a box."""
-        across, up = half_size[0] + self._longest / 2, half_size[1] + self._longest
-        first, end = self._x.searchsorted((center[0] - across, center[0] + across))
-        return np.asarray(first + np.flatnonzero(np.abs(self.strands[first:end, Y] - center[1]) < up))
+        """The strands that can reach into a box. It is the same array until the box has moved a little."""
+        x, y = round(center[0] / _STRIDE) * _STRIDE, round(center[1] / _STRIDE) * _STRIDE
+        if self._box != (x, y, half_size):
+            across, up = (
+                half_size[0] + (self._longest + _STRIDE) / 2,
+                half_size[1] + self._longest + _STRIDE / 2,
+            )
+            first, end = self._x.searchsorted((x - across, x + across))
+            self._box = x, y, half_size
+            self._within = first + np.flatnonzero(np.abs(self.strands[first:end, Y] - y) < up)
+        return self._within
 
     def upload(self, chosen: NDArray[np.intp], early: float) -> None:
         """Send some strands, as they were `early` seconds ago."""
-        bend, speed = self.bends.take(chosen, axis=1)
-        self._gpu.upload(self._shapes, self.strands.take(chosen, axis=0))
-        self._gpu.upload(self._pushes, bend - speed * np.float32(early))
+        if chosen is not self._uploaded:
+            self._uploaded = chosen
+            self._gpu.upload(self._shapes, self.strands.take(chosen, axis=0))
+        bends = self.bends[0].take(chosen)
+        self._gpu.upload(self._pushes, bends - self.bends[1].take(chosen) * early if early else bends)
 
 
 class Undergrowth(Layer[UndergrowthSettings]):

@@ -60,7 +60,8 @@ def index_outline(edges: ArrayLike, cell: float | None = None) -> Outline:
     cells[:, 1] = np.append(cells[1:, 0], len(cell_of))
     cells[:, 2] = fill_edges(scaled, rows, columns).ravel()
     grid = cells.reshape(rows, columns, 3)
-    return Outline(ends.reshape(-1, 4), grid, edge_of.astype(np.int32), *origin.tolist(), float(size))
+    left, bottom = origin.tolist()
+    return Outline(ends.reshape(-1, 4), grid, edge_of.astype(np.int32), left, bottom, float(size))
 
 
 def _cells_touched(
@@ -150,7 +151,7 @@ def is_solid(outline: Outline, x: float, y: float) -> bool:
     solid = False
     for column in range(first, columns):  # count crossings to the right, as far as a cell with no edges
         if cells[row, column, 0] == cells[row, column, 1]:
-            return solid != (cells[row, column, 2] == 1)
+            return solid != bool(cells[row, column, 2])
         for slot in range(cells[row, column, 0], cells[row, column, 1]):
             edge = listed[slot]
             ax, ay, bx, by = edges[edge, 0], edges[edge, 1], edges[edge, 2], edges[edge, 3]

@@ -5,6 +5,7 @@ from support.caves import LEDGES, ROOM, ground_from, the_cave
 from support.outlines import distances, inside
 from tussock.creatures.cave import strands
 from tussock.creatures.cave.brushing import brush
+from tussock.creatures.cave.burrows import rooted
 from tussock.creatures.cave.fireflies import Fireflies
 from tussock.creatures.cave.maps import maps_of
 from tussock.creatures.cave.roamer import Roamer
@@ -59,6 +60,23 @@ def test_a_level_that_places_no_fireflies_gets_some_within_reach():
     homes = Fireflies(ground, np.random.default_rng(0)).homes
     assert len(homes) >= 3 and not inside(ground.level.edges, homes).any()
     assert distances(ground.level.edges, homes).max() < 40
+
+
+@pytest.mark.parametrize("start", ["[60, 60]", "[300, 250]"], ids=["on the floor", "on the island"])
+def test_none_is_put_in_a_sealed_pocket(start):
+    wall = "[[shapes]]\nfill = 'rock'\npoints = [[600, 0], [600, 340]]\nwidth = 40\n"
+    island = "[[shapes]]\nfill = 'rock'\npoints = [[150, 170], [450, 170]]\nwidth = 30\n"
+    ground = ground_from(ROOM.replace("[450, 60]", start) + wall + island)
+    x, y = Fireflies(ground, np.random.default_rng(0)).homes.T
+    on_the_island = (np.abs(x - 300) < 200) & (np.abs(y - 170) < 55)
+    assert x.max() < 580 and on_the_island.any() and not on_the_island.all()
+
+
+def test_tentacles_grow_out_of_the_nearest_rock():
+    ground = ground_from("burrows = [[300, 70], [830, 200]]\n" + ROOM)
+    floor, wall = rooted(ground, np.random.default_rng(0))
+    assert (*floor[:2], *wall[:2]) == pytest.approx((300, 33, 868, 200), abs=2)
+    assert (floor[2], wall[2]) == pytest.approx((0, 90), abs=10)
 
 
 def test_grass_grows_on_the_floor_and_roots_on_the_ceiling():

@@ -187,6 +187,19 @@ def test_it_ducks_before_a_low_roof():
     assert height == pytest.approx([20, 12, 11.5, 20], abs=1.6)
 
 
+def test_it_fits_a_passage_26_high_and_strides_over_a_crack_20_wide():
+    passage = "[[shapes]]\nfill = 'rock'\npoints = [[500, 67], [600, 67], [600, 310], [500, 310]]\n"
+    crack = "[[shapes]]\npoints = [[700, 45], [700, 2], [719, 2], [719, 45]]\n"
+    body = play(Spider(ground_from(ROOM + passage + crack)), hold(3.2, "right")).body
+    assert body[-1, 0] > 760 and body[:, 1].min() > FLOOR + 7 and body[:, 1].max() < FLOOR + 25
+
+
+def test_it_does_not_jump_where_there_is_no_room():
+    spider = Spider(ground_from(LEDGES))
+    spider.place_near(220, 40)
+    assert play(spider, hold(0.3, "jump") + hold(0.3)).attached.all()
+
+
 def test_it_tilts_with_a_slope():
     spider = Spider(ground_from(YARD))
     spider.place_near(230, 65)

@@ -3,7 +3,7 @@
 import math
 
 from tussock.creatures.cave.anatomy import BODY_RADIUS, Controls, Record, Tuning
-from tussock.creatures.cave.rails import SLICK, WHEEL, Rails, nearest_station, ride_at, shifted
+from tussock.creatures.cave.rails import HEADROOM, SLICK, WHEEL, Rails, nearest_station, ride_at, shifted
 from tussock.motion.collision import Outline, cast_ray, nearest_point, push_out
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.smoothing import smooth
@@ -15,9 +15,11 @@ _ACCELERATION, _BRAKING, _AIR_CONTROL = 800.0, 1400.0, 420.0  # px/s²
 _FASTEST_FALL = 520.0  # px/s
 _CARRY = 16.0  # px that up or down carries it round a corner, onto a floor or ceiling
 _JUMP_MEMORY = 0.12  # s: a jump let go just before landing still happens
-_TIME_TO_GRIP = 0.22  # s that the legs get to find footholds after it catches hold
+_TIME_TO_GRIP = 0.3  # s that the legs get to find footholds after it catches hold
+_FORESIGHT = 0.2  # s of flight within which it turns to meet a surface
 _CATCH = 9.0  # px beyond its ride height from which it catches hold
 _TORN_OFF = 36.0  # px from its rail at which something must be in the way
+_ROOM_TO_JUMP = 16.0  # px of headroom: under a lower roof its legs could not turn over
 _SWEEP = 0.5 * BODY_RADIUS
 
 
@@ -140,7 +142,8 @@ def jump(me: Record, rails: Rails, controls: Controls, tuning: Tuning, dt: float
         me.charge, me.launch = min(me.charge + dt, tuning.charge_time), _JUMP_MEMORY
         return
     wedged = me.airborne > 0.3 and me.unsupported < 0.0
-    if me.launch > 0.0 and (me.attached or wedged):
+    roomy = me.attached and rails[int(me.station), HEADROOM] > _ROOM_TO_JUMP
+    if me.launch > 0.0 and (roomy or wedged):
         height = tuning.hop_height + (tuning.jump_height - tuning.hop_height) * me.charge / tuning.charge_time
         speed = math.sqrt(2.0 * tuning.gravity * height)
         _, _, up_x, up_y = ride_at(rails, me.station, me.height)
@@ -177,10 +180,10 @@ def fly(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning: 
     me.unsupported = -1.0 if touched and moved < 20.0 * dt else 0.0  # wedged, with nothing to hold
 
     # Turn the feet to whatever is coming up, or else to the ground.
-    soon = 0.16 * cast_ray(outline, me.x, me.y, me.vx * 0.16, me.vy * 0.16)[0]
+    soon = _FORESIGHT * cast_ray(outline, me.x, me.y, me.vx * _FORESIGHT, me.vy * _FORESIGHT)[0]
     x, y, gap, edge = nearest_point(outline, me.x + 0.8 * me.vx * soon, me.y + 0.8 * me.vy * soon, 26.0)
     closing = edge >= 0 and (x - me.x) * me.vx + (y - me.y) * me.vy > 0.3 * speed * gap
-    angle = math.atan2(x - me.x, me.y - y) if closing and soon < 0.16 else -0.0012 * me.vx
+    angle = math.atan2(x - me.x, me.y - y) if closing and soon < _FORESIGHT else -0.0012 * me.vx
     me.angle += turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
 
     reach = tuning.ride_height + _CATCH

@@ -33,9 +33,9 @@ def brush(
             overlap = radius - math.sqrt(across * across + beyond * beyond)
             if overlap > 0.0:  # the side changes gently, so that a strand slips over what passes through it
                 wanted -= overlap * across / (abs(across) + 2.0) / max(min(along, length), 12.0)
-        bend, speed = float(bends[0, strand]), float(bends[1, strand])
+        bend, speed = np.float64(bends[0, strand]), np.float64(bends[1, strand])
         if wanted != 0.0 or abs(bend) + abs(speed) > _AT_REST:
             wanted = max(-_MOST_BEND, min(_MOST_BEND, wanted))
             frequency = 3.5 if wanted != 0.0 else 8.0 / math.sqrt(length + 4.0)  # left alone, a pendulum
-            bend, speed = smooth(bend, speed, wanted, 0.0, frequency, 0.7 if wanted else 0.22, 0.0, dt)
-            bends[0, strand], bends[1, strand] = bend, speed
+            damping = 0.7 if wanted else 0.22
+            bends[0, strand], bends[1, strand] = smooth(bend, speed, wanted, 0.0, frequency, damping, 0.0, dt)

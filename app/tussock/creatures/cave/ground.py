@@ -11,7 +11,7 @@ from tussock.creatures.cave import rails as rail
 from tussock.creatures.cave.rails import Rails
 from tussock.creatures.cave.survey import cast_rays, measure_clearance
 from tussock.errors import TussockError
-from tussock.formats.contours import Points, trace_loops
+from tussock.formats.contours import Points, signed_area, surrounds, trace_loops
 from tussock.formats.level import Level
 from tussock.motion.collision import Outline, index_outline
 
@@ -23,6 +23,7 @@ _POSITION_BLUR, _UP_BLUR = 8.0, 15.0  # px along the rail
 _LOOK_AHEAD = 22.0  # px: the body is down this far before a low roof
 _TALLEST = 48.0  # px of headroom that are of any use
 _SHARE_OF_GAP = 0.36  # the body stays below the middle of a tunnel, to leave room for its knees
+_MOST_SPREAD = 24
 _STEEP = 0.55  # where up points less upwards than this, a wet surface gives no hold
 
 
@@ -33,6 +34,31 @@ class Ground:
     clearance: NDArray[np.float32]  # (rows, columns): px to the rock from (column, row) * GRID; 0 inside it
     rails: Rails
     start: int  # the station where the spider begins
+
+    def nearest(self, x: float, y: float) -> float:
+        """The nearest station that gives a hold."""
+        gaps = np.hypot(*(self.rails[:, :2] - (x, y)).T)
+        return float(np.argmin(np.where(self.rails[:, rail.SLICK], np.inf, gaps)))
+
+    def spread(self, apart: float) -> list[float]:
+        """A few stations that the spider can get to and hold, about `apart` px from each other."""
+        usable = self._in_the_starts_cavern() & (self.rails[:, rail.SLICK] == 0)
+        usable[self.start] = True
+        stations = np.flatnonzero(np.roll(usable, -self.start)) + self.start
+        count = min(max(round(len(stations) * rail.SPACING / apart), 3), _MOST_SPREAD)
+        chosen = stations[((np.arange(count) + 0.5) * len(stations) / count).astype(int)]
+        return [float(station % len(self.rails)) for station in chosen]
+
+    def _in_the_starts_cavern(self) -> NDArray[np.bool_]:
+        """The stations of its wall, which runs anticlockwise, and of the islands within that."""
+        firsts = np.unique(self.rails[:, rail.FIRST]).astype(int)
+        loops = np.split(self.rails[:, :2], firsts[1:])
+        wall = loops[int(firsts.searchsorted(self.start, "right")) - 1]
+        if signed_area(wall) < 0:  # it starts on an island
+            around = [loop for loop in loops if signed_area(loop) > 0 and surrounds(loop, wall[0])]
+            wall = min(around, key=signed_area, default=wall)
+        inside = [loop is wall or (signed_area(loop) < 0 and surrounds(wall, loop[0])) for loop in loops]
+        return np.repeat(inside, [len(loop) for loop in loops])
 
 
 @functools.lru_cache(maxsize=2)

@@ -49,6 +49,7 @@ _WINDOW = 0.3  # of a gait cycle, in which a group may lift
 _GRAB_TIME = 0.075  # s for a hanging leg to reach a foothold
 _FASTEST_FOOT = 480.0  # px/s
 _FOLDED = 13.0  # px short of fully folded: any nearer the hip, a moving foot would whip the knee round
+_BUMP = 4.0  # px
 _SLACK, _TENSE = 90.0, 260.0  # 1/s²: a loose limb's muscle, with the body on a surface and in flight
 _LIMB_INERTIA = 0.07  # s
 _SHELTER = 0.75  # of the air that would drag a limb behind the body
@@ -221,6 +222,34 @@ def _hang(
 
 
 @inner_kernel
+def _keep_clear(
+    me: Record,
+    feet: Doubles,
+    leg: int,
+    outline: Outline,
+    hip_x: float,
+    hip_y: float,
+    x: float,
+    y: float,
+    dt: float,
+) -> tuple[float, float]:
+    """Ease a foot that is in the air at (x, y) away from its hip and out of the rock, without a jerk."""
+    stepping = feet[leg, FOOT_STATE] == STEPPING
+    fold = _FOLDED + BONES[leg, 1] - BONES[leg, 0]
+    if stepping:
+        fold *= min(1.0, 5.0 * feet[leg, PROGRESS], 5.0 * (1.0 - feet[leg, PROGRESS]))
+    unfold = max(1.0, fold / (math.sqrt((x - hip_x) ** 2 + (y - hip_y) ** 2) + 1e-6))
+    x, y = hip_x + (x - hip_x) * unfold, hip_y + (y - hip_y) * unfold
+    clear_x, clear_y, _ = push_out(outline, x, y, 0.5)
+    if stepping:  # over a bump, but past a spur: pushed out of that, it would jump from one side to the other
+        share = max(0.0, min(1.0, 2.0 - math.sqrt((clear_x - x) ** 2 + (clear_y - y) ** 2) / _BUMP))
+        return x + (clear_x - x) * share, y + (clear_y - y) * share
+    dx, dy = clear_x - feet[leg, FOOT_X] - me.vx * dt, clear_y - feet[leg, FOOT_Y] - me.vy * dt
+    excess = max(0.0, 1.0 - 1.5 * _FASTEST_FOOT * dt / (math.sqrt(dx * dx + dy * dy) + 1e-6))
+    return clear_x - dx * excess, clear_y - dy * excess
+
+
+@inner_kernel
 def move_legs(
     me: Record,
     legs: Record,
@@ -240,14 +269,13 @@ def move_legs(
     me.swing = max(0.075, min(0.15, 0.82 * me.stroke / (speed + 1.0)))
     sin, cos = math.sin(me.angle), math.cos(me.angle)
     _, _, up_x, up_y = ride_at(rails, me.station, 0.0)
-    squared_up = (
-        me.attached and up_y * cos - up_x * sin > 0.3
-    )  # until then, legs would reach across each other
+    upright = up_y * cos - up_x * sin if me.attached else -1.0  # to its surface
     for leg in range(LEGS):
         hip_x = me.x + HIP_X[leg] * cos - HIP_Y[leg] * sin
         hip_y = me.y + HIP_X[leg] * sin + HIP_Y[leg] * cos
         strained = _span(leg, feet[leg, FOOT_X] - hip_x, feet[leg, FOOT_Y] - hip_y) > _OVERSTRETCHED
-        if squared_up:
+        # Until the body has turned to a new surface, legs would reach across each other.
+        if upright > (0.8 if feet[leg, FOOT_STATE] == LOOSE else 0.0):
             _walk(me, legs, feet, leg, rails, outline, tuning, strained, shortest, dt)
         elif strained or feet[leg, FOOT_STATE] == STEPPING or me.attached or me.airborne > 0.07:
             feet[leg, FOOT_STATE] = LOOSE  # in a jump, feet push off for as long as they reach
@@ -260,15 +288,7 @@ def move_legs(
         elif feet[leg, FOOT_STATE] == LOOSE:
             x, y = _hang(me, limb, leg, hip_x, hip_y, tuning, dt)
         if feet[leg, FOOT_STATE] != PLANTED:
-            fold = _FOLDED + BONES[leg, 1] - BONES[leg, 0]
-            if feet[leg, FOOT_STATE] == STEPPING:
-                fold *= min(1.0, 5.0 * feet[leg, PROGRESS], 5.0 * (1.0 - feet[leg, PROGRESS]))
-            unfold = max(1.0, fold / (math.sqrt((x - hip_x) ** 2 + (y - hip_y) ** 2) + 1e-6))
-            x, y, _ = push_out(outline, hip_x + (x - hip_x) * unfold, hip_y + (y - hip_y) * unfold, 0.5)
-        if feet[leg, FOOT_STATE] == LOOSE:  # not even rock knocks it aside faster than it can move
-            dx, dy = x - feet[leg, FOOT_X] - me.vx * dt, y - feet[leg, FOOT_Y] - me.vy * dt
-            excess = max(0.0, 1.0 - 1.5 * _FASTEST_FOOT * dt / (math.sqrt(dx * dx + dy * dy) + 1e-6))
-            x, y = x - dx * excess, y - dy * excess
+            x, y = _keep_clear(me, feet, leg, outline, hip_x, hip_y, x, y, dt)
         knee_x, knee_y, x, y = two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
 
         if feet[leg, FOOT_STATE] != LOOSE:

@@ -13,7 +13,7 @@ from tussock.errors import TussockError
 from tussock.formats.files import read_bytes
 from tussock.formats.image import open_image
 from tussock.formats.level import Level
-from tussock.formats.level_file import Scenery
+from tussock.formats.level_file import Scenery, Sunbeam
 from tussock.paths import ASSETS
 
 Bytes = NDArray[np.uint8]
@@ -100,7 +100,8 @@ def _sun(level: Level, open_sky: Mask) -> Bytes:
     buried = np.zeros(len(rays), np.float32)
     sun = np.empty((height, width), np.uint8)
     starts: dict[int, list[NDArray[np.float64]]] = {}
-    for beam in level.plan.sunbeams:
+    usual = [Sunbeam(at=(x, height), width=24 + x * 7 % 40) for x in range(min(230, width // 2), width, 290)]
+    for beam in usual if level.plan.sunbeams is None else level.plan.sunbeams:
         edge = beam.width / 2 + 4 - np.abs(np.arange(width) - beam.at[0])
         starts.setdefault(min(max(round(beam.at[1]), 0), height - 1), []).append((edge * 32).clip(0, 255))
     for y in range(height - 1, -1, -1):

@@ -25,7 +25,7 @@ SPACING = 2.0  # px between stations
 @bare_kernel
 def shifted(rails: Rails, station: float, distance: float) -> float:
     """The station `distance` px to the right of `station`, round its loop."""
-    first, count = rails[int(station), FIRST], rails[int(station), COUNT]
+    first, count = float(rails[int(station), FIRST]), float(rails[int(station), COUNT])
     along = station - first + distance / SPACING
     along = first + (along - count * math.floor(along / count))
     return along if first <= along < first + count else first
@@ -34,7 +34,7 @@ def shifted(rails: Rails, station: float, distance: float) -> float:
 @bare_kernel
 def distance_along(rails: Rails, start: float, end: float) -> float:
     """The px from one station to another on its loop, the shorter way: positive to the right."""
-    count = rails[int(start), COUNT]
+    count = float(rails[int(start), COUNT])
     return (end - start - count * math.floor((end - start) / count + 0.5)) * SPACING
 
 

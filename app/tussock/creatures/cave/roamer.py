@@ -58,7 +58,7 @@ class Roamer:
         return self._planned[1]
 
     def _places(self, cells: NDArray[np.int64]) -> Points:
-        return np.column_stack([cells % self._width, cells // self._width]) * float(_CELL)
+        return np.column_stack([cells % self._width * _CELL, cells // self._width * _CELL]).astype(np.float64)
 
     def _search(self, source: int) -> tuple[Points, NDArray[np.int64]]:
         if self._searched is None or self._searched[0] != source:
@@ -75,10 +75,16 @@ class Roamer:
         random = np.random.default_rng([int(state[_SEED]), int(state[_TRIPS])])
         distances = self._search(here)[0]
         stops = self._stops[np.isfinite(distances[self._stops])]
+        places, route = self._places(stops), self.route()
         wishes = [distances[stops] * _CELL > _SHORTEST_TRIP]
         if curious_about is not None and state[_TRIPS] % 3 != 2:
-            wishes.append(wishes[0] & (np.hypot(*(self._places(stops) - curious_about).T) < _CLOSE))
-        stops = next((stops[wish] for wish in reversed(wishes) if wish.any()), stops)
+            wishes.append(np.hypot(*(places - curious_about).T) < _CLOSE)
+        wishes.append((places - route[-1]) @ (route[-1] - route[max(0, len(route) - 30)]) > 0)  # no U-turn
+        granted = np.ones(len(stops), bool)
+        for wish in wishes:
+            if (granted & wish).any():
+                granted &= wish
+        stops = stops[granted]
         state[[_TRIPS, _FROM, _TO, _GONE]] = state[_TRIPS] + 1, here, random.choice(stops), 0.0
 
     def _plan(self, start: int, end: int) -> Points:

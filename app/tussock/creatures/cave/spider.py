@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tussock.creatures.cave import anatomy
 from tussock.creatures.cave.anatomy import BODY, FACE, FEET, HIPS, LEGS, Controls, Tuning
 from tussock.creatures.cave.ground import Ground
-from tussock.creatures.cave.rails import SLICK, ride_at
+from tussock.creatures.cave.rails import ride_at
 from tussock.creatures.cave.tick import SUBSTEP, advance
 from tussock.motion.collision import push_out
 from tussock.motion.limbs import FOOT_STATE, LOOSE, PLANTED, TO_X, TO_Y, Doubles, new_feet
@@ -48,8 +48,7 @@ class Spider:
 
     def place_near(self, x: float, y: float) -> None:
         """Stand the spider on the nearest surface that it can hold."""
-        rails = self.ground.rails
-        self.place(float(np.argmin(np.hypot(*(rails[:, :2] - (x, y)).T) + 1e6 * rails[:, SLICK])))
+        self.place(self.ground.nearest(x, y))
 
     def step(self, controls: Controls, dt: float, sights: Doubles = _NOTHING) -> None:
         """Advance by `dt` seconds. Its eyes follow the nearest of the points `sights` (n, 2)."""
@@ -69,6 +68,11 @@ class Spider:
     @property
     def planted(self) -> NDArray[np.bool_]:
         return np.asarray(self._feet[:, FOOT_STATE] == PLANTED)
+
+    def underfoot(self) -> tuple[float, float, float]:
+        """The point of the surface that it is on, or was last on, and that surface's angle."""
+        x, y, up_x, up_y = ride_at(self.ground.rails, self.me["station"], 0.0)
+        return x, y, math.atan2(-up_x, up_y)
 
     def footholds(self) -> Doubles:
         """Where its feet are planted or about to be."""

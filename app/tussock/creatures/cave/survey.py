@@ -12,7 +12,7 @@ def measure_clearance(outline: Outline, clearance: NDArray[np.float32], spacing:
     """Lower each value above zero to the distance from its point, on a square grid, to the outline."""
     for row in range(clearance.shape[0]):
         for column in range(clearance.shape[1]):
-            reach = float(clearance[row, column])
+            reach = np.float64(clearance[row, column])
             if reach > 0.0:
                 clearance[row, column] = nearest_point(outline, column * spacing, row * spacing, reach)[2]
 

@@ -26,7 +26,7 @@ SUBSTEP = 1 / 60  # longer ticks are cut up, so the spider is the same animal at
 SIGHT = 150.0  # px
 
 _FASTEST_TURN = 13.0  # radians a second
-_BLINK_EVERY, _BLINK = 4.3, 0.14  # s
+_BLINK_EVERY, _BLINK = 4.1, 0.14  # s
 
 
 @inner_kernel
@@ -68,9 +68,7 @@ def _look(me: Record, pose: Doubles, outline: Outline, sights: Doubles, jolt: fl
     me.gaze_x += (gaze_x - me.gaze_x) * ease(11.0, dt)
     me.gaze_y += (gaze_y - me.gaze_y) * ease(11.0, dt)
     pose[GAZE, 0], pose[GAZE, 1] = me.gaze_x, me.gaze_y
-    blinking = (me.age + 1.6) / _BLINK_EVERY - math.floor(
-        (me.age + 1.6) / _BLINK_EVERY
-    ) < _BLINK / _BLINK_EVERY
+    blinking = me.age % _BLINK_EVERY > _BLINK_EVERY - _BLINK
     pose[FACE, 0], pose[FACE, 1] = me.angle, 0.0 if blinking else 1.0 - min(0.5, me.charge)
 
 

@@ -1,4 +1,5 @@
 #version 410 core
+// A speck of one tone.
 
 #include "common/output.glsl"
 

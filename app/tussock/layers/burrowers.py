@@ -1,0 +1,15 @@
+"""A rig rooted in each burrow of a level and growing out of the rock, like the cave's tentacles."""
+
+from tussock.creatures.cave.burrows import rooted
+from tussock.layers.parts.level import ground_of
+from tussock.layers.rig import RigLayer
+
+
+class Burrowers(RigLayer):
+    def setup(self) -> None:
+        copies = rooted(ground_of(self), self.random())
+        self.settings = self.settings.model_copy(update={"copies": copies})
+        super().setup()
+
+
+LAYER = Burrowers

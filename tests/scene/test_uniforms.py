@@ -75,3 +75,11 @@ def test_a_full_screen_layer_blends_and_its_uniform_is_tweened(tmp_path, blend, 
     with Stage(scene, (16, 9), settings={"render.background": "#808080"}) as stage:
         stage.seek(1.0)
         assert stage.frame()[4, 8, 0] == pytest.approx(red, abs=1)
+
+
+def test_the_manual_lists_every_standard_uniform():
+    root = Path(__file__).resolve().parents[2]
+    names = [found.name for found in declared((root / "shaders/common/frame.glsl").read_text())]
+    manual = (root / "docs/shaders.md").read_text("utf-8")
+    assert len(names) > 10
+    assert [name for name in names if f"`{name}`" not in manual] == []

@@ -42,6 +42,8 @@ class Display:
         # moderngl-window passes on neither focus, exposure, the scale nor the clipboard.
         self._window = self._outer._window
         self._window.push_handlers(self)
+        if hasattr(self._window, "_event_drag_enter"):
+            _mend_drops(self._window)
         self._scale = scale
         self._events: list[Event] = []
         self.context = Context(self._outer.ctx)
@@ -167,3 +169,20 @@ class Display:
     def _modifiers(self, bits: int) -> tuple[bool, bool]:
         key = self._pyglet.window.key
         return bool(bits & key.MOD_SHIFT), bool(bits & (key.MOD_CTRL | key.MOD_COMMAND))
+
+
+def _mend_drops(window: Any) -> None:
+    """On X11, pyglet 2.1 raises when what is dragged comes in three forms or fewer, or is not a file."""
+    enter, drop = window._event_drag_enter, window._event_drag_drop
+
+    def on_enter(event: Any) -> None:
+        source, flags, *forms = event.xclient.data.l
+        if flags & 1:  # there are more than the message can hold
+            enter(event)
+            return
+        files = window._xdnd_atoms["text/uri-list"]
+        window._xdnd_source, window._xdnd_version = source, flags >> 24
+        window._xdnd_format = files if files in forms else None
+
+    window._event_drag_enter = on_enter
+    window._event_drag_drop = lambda event: drop(event) if window._xdnd_format else None

@@ -207,7 +207,7 @@ class Workbench:
         if show.playable:
             self.player.pads.follow(self.screen.controllers)
         is_scene = show.path == show.scene.file.path
-        self.name = show.path.stem if show.path in built_in_scenes().values() else show.path.name
+        self.name = _name_of(show.path)
         if not (self.panels and self.panels.is_open):
             self.hud.announce(self.name, settings.about if is_scene else "")
 
@@ -259,6 +259,12 @@ class Workbench:
         elif show.touring and not show.paused:
             parts.append("Tour: press a key to play")
         return "  ·  ".join(parts)
+
+
+def _name_of(path: Path) -> str:
+    if path in built_in_scenes().values():
+        return path.stem
+    return f"{path.parent.name}/{path.name}" if path.name == "scene.toml" else path.name
 
 
 class _Notes(logging.Handler):

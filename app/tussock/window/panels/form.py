@@ -96,9 +96,8 @@ class Form:
         width = min(_CONTROL_WIDTH, room * 0.62)
         imgui.invisible_button("label", (max(1, room - width - 6), imgui.get_frame_height()))
         name, driven = ".".join(map(str, keys)), subject.is_tweened(keys)
-        widgets.tooltip(
-            about or label, "  ·  ".join(filter(None, [name, limits, "a tween drives it" * driven]))
-        )
+        tip = about or label, "  ·  ".join(filter(None, [name, limits, "a tween drives it" * driven]))
+        widgets.tooltip(*tip)
         if imgui.begin_popup_context_item("menu"):
             if imgui.selectable("Back to the default", False)[0]:
                 self.put(subject, keys, None)
@@ -113,6 +112,7 @@ class Form:
         imgui.same_line(0, 6)
         value = control(width)
         self.widgets.note_place(name)
+        widgets.tooltip(*tip)
         if value is not None:
             self.put(subject, keys, None if value is _DEFAULT else value)
 

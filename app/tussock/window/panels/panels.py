@@ -232,6 +232,8 @@ class Panels:
 def _docked(name: str, left: float, top: float, width: float, height: float) -> Iterator[None]:
     imgui.set_next_window_pos((left, top))
     imgui.set_next_window_size((width + 1, height + 1))  # a fractional scale must leave no seam
+    imgui.push_style_var(imgui.StyleVar_.window_rounding, 0.0)
     imgui.begin(name, None, _FIXED)
+    imgui.pop_style_var()
     yield
     imgui.end()

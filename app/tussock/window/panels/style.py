@@ -47,7 +47,7 @@ def apply() -> None:
     style.item_inner_spacing = imgui.ImVec2(4, 4)
     style.window_border_size = style.child_border_size = 0
     style.frame_rounding = style.grab_rounding = 4
-    style.popup_rounding = style.scrollbar_rounding = 6
+    style.window_rounding = style.popup_rounding = style.scrollbar_rounding = 6
     style.scrollbar_size = 10
     style.indent_spacing = 12
     style.font_size_base = TEXT_SIZE

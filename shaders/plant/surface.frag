@@ -27,12 +27,12 @@ void cut_out(float alpha) {
 }
 #endif
 
-// The sun's highlight, by normalised Blinn-Phong. Like any leaf or paint, it reflects 4% head on.
+// The sun's highlight, by normalised Blinn-Phong. It is half of paint's 4%, or low-poly facets would flash white.
 vec3 gloss(vec3 position, vec3 normal) {
     float width = max(u_roughness * u_roughness, 0.04);
     float power = 2.0 / (width * width);
     vec3 halfway = normalize(u_sun_direction + normalize(u_eye - position));
-    float highlight = 0.04 * (power + 8.0) / 8.0 * pow(max(dot(normal, halfway), 0.0), power);
+    float highlight = 0.02 * (power + 8.0) / 8.0 * pow(max(dot(normal, halfway), 0.0), power);
     return u_sun_color * highlight * max(dot(normal, u_sun_direction), 0.0) * sunlit(position, normal);
 }
 

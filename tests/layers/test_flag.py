@@ -66,7 +66,8 @@ def test_normals_follow_the_cloth(cloth, built_in):
 def test_waves_travel_away_from_the_pole(cloth):
     before, after = (np.diff(cloth(time, 2, gustiness=0)[1][ROWS // 2, :, 2]) for time in (1.0, 1.06))
     likeness = {shift: before[5:-5] @ np.roll(after, -shift)[5:-5] for shift in range(-4, 5)}
-    assert max(likeness, key=likeness.get) in (1, 2)
+    # At 1.8 Hz, with 1.5 waves along the cloth.
+    assert max(likeness, key=likeness.get) == pytest.approx(0.06 * 1.8 / 1.5 * SEGMENTS, abs=1)
     assert np.ptp(before) > LENGTH / SEGMENTS / 2
 
 

@@ -22,7 +22,9 @@ class Sway(Settings):
 
 class Flutter(Settings):
     waves: float = setting(1.5, "How many waves fit along the cloth", low=0.2, high=3)
-    rate: float = setting(1.2, "How many waves leave the pole each second", low=0, high=10, unit="Hz")
+    rate: float = setting(
+        0.6, "Waves that leave the pole a second; wind adds more", low=0, high=10, unit="Hz"
+    )
     amount: float = setting(48.0, "How steep the waves are at the free edge", low=0, high=80, unit="°")
     limp: float = setting(0.33, "The wind strength at which it half droops", low=0, high=5)
     swivel: bool = setting(True, "Whether it turns downwind, pole and all")

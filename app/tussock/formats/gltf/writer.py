@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock import __version__
+from tussock.formats.gltf import schema
 from tussock.formats.gltf.document import BINARY_CHUNK, DRACO, JSON_CHUNK, Document
 from tussock.formats.gltf.materials import NEAREST, WRAPS
 from tussock.formats.gltf.reader import PAINT_RECORD, Origin
@@ -198,9 +199,10 @@ def with_attribute(document: Document, origins: Sequence[Origin], name: str, val
     starts = [glb.add_bytes(document.buffer(index)) for index in range(len(document.root.buffers))]
     for view in glb.json.get("bufferViews", ()):
         for part in (view, *view.get("extensions", {}).values()):  # a compressed copy names a buffer too
-            if isinstance(part, dict) and isinstance(part.get("buffer"), int):
-                start = document.item(starts, part["buffer"], "buffer")
-                part.update(buffer=0, byteOffset=start + int(part.get("byteOffset", 0)))
+            if isinstance(part, dict) and "buffer" in part:
+                stored = document.validate(schema.BufferView, part, "a buffer view")
+                start = document.item(starts, stored.buffer, "buffer")
+                part.update(buffer=0, byteOffset=start + stored.byte_offset)
     for index, image in enumerate(glb.json.get("images", ())):
         if "uri" in image:
             glb.embed(image, _image_bytes(document, index))

@@ -12,6 +12,7 @@ from tussock.plants.sway import Flutter
 from tussock.scene.camera import Bounds
 from tussock.scene.layer import Arrays, Layer
 
+_WIND_RATE = 0.6  # Hz for each unit of wind strength
 _RIPPLE_RATE = 1.7  # times the swell's
 
 
@@ -50,9 +51,14 @@ class FlagRenderer:
             return -math.radians(self._layer.wind.settings.direction)
         return self._yaw
 
+    def _phase(self, flutter: Flutter, scale: float) -> float:
+        """Two rates, counted apart so that an edit of either makes no jump."""
+        layer = self._layer
+        own = layer.clock.phase(flutter.rate, scale, f"{layer.name}.flutter.rate")
+        return own + layer.clock.phase(layer.wind.settings.strength, _WIND_RATE * scale, "wind.strength")
+
     def _uniforms(self, flutter: Flutter) -> dict[str, object]:
-        layer, yaw = self._layer, self._heading(flutter)
-        name = f"{layer.name}.flutter.rate"
+        yaw = self._heading(flutter)
         return {
             "u_place": (*self._foot, self._scale),
             "u_turn": (math.cos(yaw), math.sin(yaw)),
@@ -60,7 +66,7 @@ class FlagRenderer:
             "u_length": self.flag.length,
             "u_shadow_reach": self.flag.length * self._scale,
             "u_hanging": self.flag.hanging,
-            "u_phases": tuple(layer.clock.phase(flutter.rate, scale, name) for scale in (1.0, _RIPPLE_RATE)),
+            "u_phases": (self._phase(flutter, 1.0), self._phase(flutter, _RIPPLE_RATE)),
             "u_waves": flutter.waves,
             "u_amount": math.radians(flutter.amount),
             "u_limp": flutter.limp,

@@ -27,6 +27,7 @@ class Context:
         self.max_size: int = gl.info["GL_MAX_TEXTURE_SIZE"]  # pixels a side
         self.is_software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
         self._is_current = always_current
+        self.resting_target = gl.screen or gl.simple_framebuffer((1, 1))  # outlives every Stage
 
     @contextmanager
     def current(self) -> Iterator[None]:

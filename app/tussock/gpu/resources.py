@@ -3,6 +3,7 @@
 moderngl's own garbage collection can delete an object in the wrong context, so it stays off.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
@@ -17,6 +18,7 @@ from tussock.gpu.device import Device
 Attributes = tuple[Any, ...]
 
 _TEXEL_TYPES = {"uint8": "f1", "float16": "f2", "float32": "f4", "int32": "i4"}
+_LAYOUT_PART = re.compile(r"(\d*)(n?[fiux])(\d?)")  # count, type, and bytes each
 
 
 class Releasable(Protocol):
@@ -44,19 +46,48 @@ class Geometry:
         """The vertex array that joins this to `owner`'s present program."""
         array = self._arrays.get((owner, indexed))
         if array is None or array.program is not program:
-            # An edit may optimise an attribute away, which is no error.
-            fresh = program.ctx.vertex_array(
-                program, self._attributes, self._indices if indexed else None, skip_errors=True
-            )
+            used = [kept for given in self._attributes if (kept := _used_by(program, given))]
+            fresh = program.ctx.vertex_array(program, used, self._indices if indexed else None)
+            if len(used) < len(self._attributes) and not (indexed and self._indices):
+                fresh.vertices = self._vertices_held()
             if array is not None:
                 array.release()
             array = self._arrays[owner, indexed] = fresh
         return array
 
+    def _vertices_held(self) -> int:
+        counts = (
+            buffer.size // sum(size for _, size in _parts(layout))
+            for buffer, layout, *_ in self._attributes
+            if not layout.endswith(("/i", "/r"))
+        )
+        return min(counts, default=0)
+
     def release(self) -> None:
         for array in self._arrays.values():
             array.release()
         self._arrays.clear()
+
+
+def _parts(layout: str) -> list[tuple[str, int]]:
+    """Each attribute or padding in a layout, with its size in bytes."""
+    return [
+        (part[0], int(part[1] or 1) * int(part[3] or (1 if part[2] == "x" else 4)))
+        for part in _LAYOUT_PART.finditer(layout.partition("/")[0])
+    ]
+
+
+def _used_by(program: moderngl.Program, attributes: Attributes) -> Attributes | None:
+    """With those that the program has optimised away as padding. moderngl's own skipping is a GL error."""
+    buffer, layout, *names = attributes
+    parts, used, remaining = [], [], iter(names)
+    for part, size in _parts(layout):
+        if "x" not in part and (name := next(remaining)) in set(program):
+            parts.append(part)
+            used.append(name)
+        else:
+            parts.append(f"{size}x")
+    return (buffer, " ".join(parts) + "".join(layout.partition("/")[1:]), *used) if used else None
 
 
 class Resources:
@@ -138,7 +169,10 @@ class Resources:
 
     def release(self) -> None:
         while self._owned:
-            self._owned.pop().release()
+            thing = self._owned.pop()
+            if thing is self.gl.fbo:  # moderngl would bind it again after making the next one
+                self.device.context.resting_target.use()
+            thing.release()
 
 
 def texture_of(target: moderngl.Framebuffer) -> moderngl.Texture:

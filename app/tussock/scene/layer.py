@@ -148,6 +148,10 @@ class Layer(Generic[OwnSettings]):
         """Where the creature is between two ticks, for captures that hold it in place."""
         return None
 
+    def focus_radius(self) -> float | None:
+        """How far the creature reaches from its `focus`, if `bounds` is larger because it travels."""
+        return None
+
     def loop_obstacle(self) -> str | None:
         """Why its motion cannot repeat in the clock's period, if it cannot."""
         return "it is a free simulation" if self.simulated else None

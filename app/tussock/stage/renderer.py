@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import moderngl
+import numpy as np
 
 from tussock.errors import TussockError
 from tussock.gpu.program import Program
@@ -134,6 +135,8 @@ class Renderer:
         if self.shot.follow and self.shot.only:
             look_at = layers[self.shot.only].focus(playback.alpha) or look_at
             camera = camera.model_copy(update={"limits": None, "pan": (0.0, 0.0)})
+            if camera.frame and (radius := layers[self.shot.only].focus_radius()):
+                bounds = np.array([[-radius] * 3, [radius] * 3])
         pixel = None
         if scene.render.width and camera.kind == "flat" and bounds is None:
             pixel = camera.width / camera.zoom / min(scene.render.width, self.size[0]) * picture_pixels

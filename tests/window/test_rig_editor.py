@@ -64,7 +64,7 @@ def test_nodes_are_added_anchored_and_deleted(person):
     person.click(pixel(10, -30), ctrl=True)
     assert joints(person)[3] == pytest.approx([10, -30], abs=0.5)
     person.press("a")
-    added = {"name": "bone1", "parent": "upper", "length": 30, "angle": -90, "width": 10}
+    added = {"name": "bone1", "parent": "upper", "length": 30, "angle": -90, "width": [10, 5]}
     assert tomllib.loads(saved(person))["nodes"][3] == added | {"anchor": "world", "at": [10, -30]}
     person.click("Anchor")
     assert tomllib.loads(saved(person))["nodes"][3] == added

@@ -119,7 +119,7 @@ def _next_palette(bench: "Workbench", way: int) -> None:
 
 
 def _toggle_debug(bench: "Workbench", _: int) -> None:
-    bench.show.document.look("render.debug", None if bench.show.scene.settings.render.debug else True)
+    bench.show.document.look("render.debug", not bench.show.scene.settings.render.debug)
 
 
 def _toggle_keys(bench: "Workbench", way: int) -> None:

@@ -190,11 +190,12 @@ class RigEditor:
                 math.degrees(cmath.phase(turn)),
             )
         along = (node - chain.first + 1) / len(chain.nodes)
+        width = anatomy.widths[node] * (1 if along == 1 else 0.5)  # a limb is thinner than its body
         grown = "trunk" if chain.name == "trunk" else "limbs"
         values = {
             "length": tidy(length),
             "angle": round(angle * chain.side),
-            "width": tidy(anatomy.widths[node]),
+            "width": [tidy(width), tidy(width / 2)],
         }
         rig = specimen.rig()
         data = rig_edits.with_child(

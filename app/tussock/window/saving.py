@@ -19,6 +19,7 @@ from tussock.formats.writing import write_file
 from tussock.paths import ASSETS, built_in_name, is_built_in
 from tussock.scene.scene import Scene
 from tussock.window.document import Document
+from tussock.window.tables import changed, within
 
 
 class Saved(NamedTuple):
@@ -97,9 +98,7 @@ def scene_text(scene: Scene, folder: Path, moved: Mapping[Path, Path]) -> str:
     """The scene's file with its present values, and with the files it names as seen from `folder`."""
     from tussock.window.toml_update import updated_text
 
-    rest = dict(scene.tables[""])
-    if "debug" in rest.get("render", {}) and "debug" not in scene.file.data.get("render", {}):
-        rest["render"] = {key: value for key, value in rest["render"].items() if key != "debug"}
+    rest = changed(scene.tables[""], ("render", "debug"), within(scene.file.data, ("render", "debug")))
     layers = []
     for (name, settings), written in zip(scene.layers.items(), scene.file.data["layer"], strict=True):
         table = {key: value for key, value in scene.tables[name].items() if key != "name" or key in written}

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from tussock.errors import TussockError
 from tussock.formats.settings import resolve_file
 from tussock.motion.easings import EASINGS
+from tussock.paths import is_built_in
 from tussock.scene.fields import Setting
 from tussock.scene.palette import built_in_palettes
 from tussock.window.document import Document
@@ -47,7 +48,7 @@ class Subject:
     def choices(self, keys: Keys) -> Sequence[str]:
         return ()
 
-    def file(self, name: str) -> str:
+    def file(self, name: str) -> str | Path:
         """A typed or chosen file, as it should be written."""
         try:
             return file_name(resolve_file(name, self.folder), self.folder)
@@ -67,7 +68,8 @@ class Subject:
 class SceneSubject(Subject):
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.folder = document.scene.file.path.parent
+        opened = document.production.brief.path
+        self.folder = Path.cwd() if is_built_in(opened) else opened.parent
 
     def written(self, keys: Keys) -> Any:
         return self._document.value(_name(keys))
@@ -81,11 +83,20 @@ class SceneSubject(Subject):
     def is_live(self, keys: Keys) -> bool:
         return self._document.scene.setting(_name(keys[: _whole_part(keys)])).live
 
+    def file(self, name: str) -> str | Path:
+        try:
+            return resolve_file(name, self.folder)  # saving names it from wherever the scene then is
+        except TussockError:
+            return name
+
     def is_tweened(self, keys: Keys) -> bool:
         return any(tween.target == _name(keys) for tween in self._document.scene.settings.tween)
 
     def set(self, keys: Keys, value: object) -> None:
         """A list is set whole, as it is written. Naming one item would spell out all its defaults."""
+        if keys == ("render", "debug"):  # never saved
+            self._document.look("render.debug", value)
+            return
         split = _whole_part(keys)
         name = _name(keys[:split])
         whole = self._document.value(name)

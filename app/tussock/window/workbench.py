@@ -13,7 +13,7 @@ from tussock.formats.files import PathLike
 from tussock.formats.image import encode_png
 from tussock.formats.writing import write_file
 from tussock.gpu.resources import texture_of
-from tussock.stage.targets import built_in_scenes
+from tussock.stage.targets import built_in_scenes, target_path
 from tussock.window import commands, saving
 from tussock.window.canvas import Box, Canvas
 from tussock.window.controls import Controls
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_WAITING = "waiting"  # the topic of notices about it
 _IDLE_WAIT = 0.1  # s between looks at the files while nothing moves
 # Without a swap that waits for the display, these keep a cheap scene from taking a whole core.
 _SOFTWARE_FRAME, _HARDWARE_FRAME = 1 / 60, 1 / 250
@@ -54,7 +55,7 @@ class Workbench:
         self._keys_for: object = None
         logging.getLogger("tussock").addHandler(self._notes)
         try:
-            self._begin(self.library.open(target))
+            self._begin(self._load(target))
         except BaseException:
             logging.getLogger("tussock").removeHandler(self._notes)
             raise
@@ -123,9 +124,9 @@ class Workbench:
     def open(self, target: PathLike, *, saved: bool = False) -> None:
         """If it does not open, the present scene stays."""
         old = self.show
-        if old.path == Path(target):
+        if old.path == target_path(target):
             return
-        new = self.library.open(target, as_saved=saved)
+        new = self._load(target, as_saved=saved)
         self.library.close(old, saved=saved)
         self._begin(new)
 
@@ -165,6 +166,7 @@ class Workbench:
         saved = saving.save(old.document, path)
         if saved.scene:
             self.open(saved.scene, saved=True)
+            self.hud.notices = []  # its notes have been read already
             self.show.paused, self.show.speed, self.show.touring = old.paused, old.speed, old.touring
             self.show.document.history.done = [step for step in old.document.history.done if not step.file]
             if self.show.playback.is_near(old.playback.time):
@@ -196,6 +198,27 @@ class Workbench:
         path = saving.unused(Path.cwd() / f"{self.show.path.name.partition('.')[0]}{ending}")
         write(path)
         log.info(f"Wrote {short_path(path)}")
+
+    def _load(self, target: PathLike, *, as_saved: bool = False) -> Show:
+        """Opening blocks, for a good while if kernels must be compiled, so the window says so first."""
+        self._notes.on_wait = self._show_wait
+        self.hud.say(f"Opening {_name_of(target_path(target))}…", topic=_WAITING)
+        self._show_wait()
+        try:
+            return self.library.open(target, as_saved=as_saved)
+        finally:
+            self._notes.on_wait = None
+            self.hud.notices = [notice for notice in self.hud.notices if notice.topic != _WAITING]
+
+    def _show_wait(self) -> None:
+        if hasattr(self, "show"):
+            self._draw_scene()
+            self._present()
+        else:
+            self.canvas.begin(clear=True)
+            self.hud.draw(self.area, "", (), ())
+            self.screen.swap()
+        self._stale = True
 
     def _begin(self, show: Show) -> None:
         self.show: Show = show
@@ -229,7 +252,7 @@ class Workbench:
 
     def _present(self) -> None:
         show, area = self.show, self.area
-        self.canvas.begin(clear=show.picture is None)
+        self.canvas.begin(clear=show.picture is None or area[2:] != self.screen.size)
         if show.picture:
             settings = show.scene.settings
             self.canvas.cover(texture_of(show.picture), area, smooth=not settings.render.width)
@@ -273,7 +296,12 @@ class _Notes(logging.Handler):
     def __init__(self, hud: Hud) -> None:
         super().__init__(logging.INFO)
         self._hud = hud
+        self.on_wait: Callable[[], None] | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        if getattr(record, "on_screen", True):
+        if record.name == "tussock.motion.kernel":  # it is about to compile
+            if self.on_wait:
+                self._hud.say(record.getMessage(), topic=_WAITING)
+                self.on_wait()
+        elif getattr(record, "on_screen", True):
             self._hud.say(record.getMessage(), bad=record.levelno >= logging.WARNING)

@@ -59,6 +59,7 @@ class Form:
         *,
         only: Sequence[str] | None = None,
         skip: Collection[str] = (),
+        open_first: bool = False,
     ) -> None:
         """Plain values first, then the tables inside. `only` also gives the order."""
         by_key = {shape.key: shape for shape in shapes_of(type(model))}
@@ -67,7 +68,8 @@ class Form:
             imgui.push_id(shape.key)
             place, value = (*keys, shape.key), getattr(model, shape.attribute)
             if shape.control == "table":
-                self._inner_table(subject, place, value, shape)
+                self._inner_table(subject, place, value, shape, open_first and value is not None)
+                open_first = False
             elif shape.control == "tables":
                 self._inner_tables(subject, place, value, shape)
             else:
@@ -173,12 +175,14 @@ class Form:
                 continue
         return None
 
-    def _inner_table(self, subject: Subject, keys: Keys, value: BaseModel | None, shape: Shape) -> None:
+    def _inner_table(
+        self, subject: Subject, keys: Keys, value: BaseModel | None, shape: Shape, opened: bool
+    ) -> None:
         assert shape.model
         if value is None and subject.new_item(keys, shape.model) is None:
             return
         room = imgui.get_frame_height() + 8 if shape.optional else 0
-        opened = self.widgets.fold(_label(shape.key), shape.declared.about, room=room)
+        opened = self.widgets.fold(_label(shape.key), shape.declared.about, opened=opened, room=room)
         if shape.optional:
             imgui.same_line(0, 8)
             if imgui.checkbox("##present", value is not None)[0]:

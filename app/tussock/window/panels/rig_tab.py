@@ -27,8 +27,20 @@ if TYPE_CHECKING:
     from tussock.window.workbench import Workbench
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".gif")
-_SHAPE = ("count", "length", "angle", "curl", "sway", "bend", "anchor", "at")
-_ROOT = ("angle", "anchor", "at", "follow", "range", "inertia", "gravity", "wind", "collide", "smoothing")
+_SHAPE = ("count", "length", "angle", "curl", "sway", "mirror", "anchor", "at")
+_ROOT = (
+    "width",
+    "angle",
+    "anchor",
+    "at",
+    "follow",
+    "range",
+    "inertia",
+    "gravity",
+    "wind",
+    "collide",
+    "smoothing",
+)
 _MOST_JOINTS_DRAWN = 1500
 _DRAG_STARTS = 3  # pixels: a click only chooses
 _SHADOW = theme.faded(theme.INK, 0.7)
@@ -108,7 +120,6 @@ class RigTab:
             only=[key for key in RigFile.model_fields if key not in ("nodes", "path", "about")],
             skip=[] if file.grow else ["grow"],
         )
-        self.feels_pointer = imgui.checkbox("Let it feel the pointer", self.feels_pointer)[1]
 
     def _follow_drag(self) -> None:
         pixel, self._dragged_to = self._dragged_to, None
@@ -157,11 +168,15 @@ class RigTab:
                 form.later(action)
             imgui.same_line(0, 4)
         imgui.new_line()
+        with style.colors(text=theme.QUIET):
+            self.feels_pointer = imgui.checkbox(
+                " Let it follow or reach for the pointer", self.feels_pointer
+            )[1]
 
     def _entry(self, form: Form, rig: TableSubject, specimen: Specimen, chain: "Chain") -> None:
         flesh, keys = chain.flesh, chain.place
         widgets.heading(chain.name or "Entry")
-        shown = ["name", "width", "skin", "sway"]
+        shown = ["name", "skin", "sway"]
         if isinstance(flesh, NodeEntry):
             self._name(form, rig, keys, flesh.name)
             shown += _SHAPE

@@ -38,7 +38,8 @@ def shapes_of(model: type[BaseModel]) -> tuple[Shape, ...]:
 
 
 def _shape(attribute: str, field: FieldInfo) -> Shape:
-    declared = Setting(attribute, None, field, False)
+    extra = field.json_schema_extra
+    declared = Setting(attribute, None, field, isinstance(extra, dict) and bool(extra.get("live")))
     options = _options(field.annotation)
     kinds = [kind for kind in options if kind is not type(None)]
     model = next(nested_models(field.annotation), None)

@@ -18,10 +18,10 @@ PLAY, PAUSE, BACK, FORWARD, RESTART = "\uf04b", "\uf04c", "\uf048", "\uf051", "\
 UNDO, REDO, SHOWN, HIDDEN, FOLDER = "\uf2ea", "\uf2f9", "\uf06e", "\uf070", "\uf07b"
 OPEN, CLOSED, CROSS, PLUS, MINUS = "\uf078", "\uf054", "\uf00d", "+", "\u2212"
 
+# The panels' ground is the colour that the window is cleared to, which is far quicker than blending it.
 _COLORS: dict[Rgba, tuple[str, ...]] = {
     theme.TEXT: ("text", "input_text_cursor"),
     theme.FAINT: ("text_disabled", "scrollbar_grab_hovered", "scrollbar_grab_active"),
-    theme.INK: ("window_bg",),
     (25, 31, 33, 255): ("popup_bg",),
     theme.SLATE: ("frame_bg", "button", "header_hovered", "separator"),
     theme.RAISED: (
@@ -30,7 +30,7 @@ _COLORS: dict[Rgba, tuple[str, ...]] = {
     ),
     theme.STRAW: ("check_mark", "slider_grab", "slider_grab_active", "nav_cursor"),
     theme.faded(theme.MOSS, 0.5): ("text_selected_bg",),
-    CLEAR: ("child_bg", "scrollbar_bg"),
+    CLEAR: ("window_bg", "child_bg", "scrollbar_bg"),
 }
 
 

@@ -12,6 +12,7 @@ from tussock.scene.uniforms import OwnUniform, own_uniforms
 from tussock.window import theme
 from tussock.window.panels import style, widgets
 from tussock.window.panels.form import Form
+from tussock.window.panels.shapes import shapes_of
 from tussock.window.panels.widgets import Scale
 from tussock.window.show import Show
 from tussock.window.subjects import SceneSubject
@@ -75,7 +76,9 @@ class LayersTab:
         self, form: Form, subject: SceneSubject, layer: Layer[Any], settings: LayerSettings
     ) -> None:
         keys = (settings.name,)
-        counts = "  ·  ".join(f"{count:,} {what}" for what, count in layer.counts().items())
+        counts = "  ·  ".join(
+            f"{count:,} {what.removesuffix('s' * (count == 1))}" for what, count in layer.counts().items()
+        )
         for line in filter(None, [counts, *layer.notes]):
             widgets.caption(line)
         uniforms_for = [(program.build, program.given is None) for program in layer.programs]
@@ -89,8 +92,12 @@ class LayersTab:
             control = functools.partial(_uniform_control, form, uniform, value)
             form.row(subject, (*keys, "uniforms", uniform.name), uniform.name, uniform.about, control)
             imgui.pop_id()
-        widgets.heading("Settings")
-        form.table(subject, keys, settings, skip=LayerSettings.model_fields)
+        own = [shape for shape in shapes_of(type(settings)) if shape.key not in LayerSettings.model_fields]
+        # What can be tuned while it runs comes first, and what builds the layer again after that.
+        for heading, live in (("Tuning", True), ("Set-up", False)):
+            if group := [shape.key for shape in own if shape.declared.live == live]:
+                widgets.heading(heading)
+                form.table(subject, keys, settings, only=group, open_first=live)
         with form.section("Plane and shaders") as opened:
             if opened:
                 form.table(subject, keys, settings, only=_PLANE)

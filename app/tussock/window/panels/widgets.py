@@ -236,6 +236,13 @@ class Widgets:
         for index, point in enumerate(top):
             lit = index == nearest and (imgui.is_item_hovered() or imgui.is_item_active())
             draw.add_circle_filled(point, 4 if lit else 2.5, packed(theme.STRAW if lit else theme.TEXT))
+        with style.font(style.SMALL_SIZE):
+            figure = f"{stations[nearest] if imgui.is_item_hovered() or is_held() else max(values):g}"
+            draw.add_text(
+                (start.x + (width - imgui.calc_text_size(figure).x) // 2, middle - 7),
+                packed(theme.TEXT),
+                figure,
+            )
         return result
 
     def _typed_number(self, value: float | None, width: float) -> float | str | None:

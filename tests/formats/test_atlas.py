@@ -70,6 +70,14 @@ def test_what_is_written_reads_back(read):
     assert (atlas.pages, atlas.regions) == (pages, regions)
 
 
+@pytest.mark.parametrize(
+    ("page", "premultiplied"),
+    [("a-pma.png", True), ("a-pma2.png", True), ("a-pma.png\npma: false", False), ("upma.png", False)],
+)
+def test_an_old_atlas_says_premultiplied_in_its_pages_name(read, page, premultiplied):
+    assert read(OLD.replace("my page.png", page)).pages[0].premultiplied == premultiplied
+
+
 @pytest.mark.parametrize("quarter_turns", range(4))
 def test_points_land_on_the_pixels_of_a_trimmed_and_turned_image(quarter_turns):
     image = np.arange(5 * 7).reshape(5, 7)

@@ -52,7 +52,10 @@ def test_text_as_people_save_it(tmp_path, encoding):
 
 
 def test_keys_from_other_tools_and_newer_editors_are_ignored(tmp_path):
-    made = document([{"name": "b", "iconSize": 2, "userData": {"x": "y"}}], comment="hello")
+    # Some are a letter or two from keys that other kinds of object have: height, start, order, light.
+    own = {"iconSize": 2, "userData": {"x": "y"}, "weight": 3, "state": "on", "folder": "a", "right": True}
+    made = document([{"name": "b", **own}], comment="hello")
+    made["skeleton"] |= {"x": float("inf"), "width": float("nan")}  # the bounds of nothing
     assert len(spine.load(write_rig(tmp_path, made)).bones) == 2
 
 
@@ -104,6 +107,9 @@ BAD = [
     (showing(LINK | {"skin": "defalt"}), "no skin called 'defalt'"),
     (showing({"type": "path", "vertexCount": 6, "vertices": [0] * 12, "constantSpeed": False}), "0 lengths"),
     (animated(keyed("root", rotat=[{}])), "no bone timeline called 'rotat'; did you mean 'rotate'"),
+    (animated(keyed("root", rotate=[{"tiem": 2}])), "no key called 'tiem'; did you mean 'time'"),
+    (animated(keyed("root", rotate=[{"curv e": "stepped"}, {}])), "did you mean 'curve'"),
+    (document([{"name": "b", "X": 5}]), "no key called 'X'; did you mean 'x'"),
     (animated(keyed("root", rotate=[{"time": 2}, {"time": 1}])), "keys must be in order"),
     (animated(keyed("root", scale=[{"curve": [0, 0, 1, 1]}, {"time": 1}])), "at least 8 numbers"),
     (

@@ -15,7 +15,7 @@ from PIL import Image
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import PathLike, find_file, read_bytes, read_text
-from tussock.formats.slips import slips_of
+from tussock.formats.slips import is_slip
 
 MAX_ATLAS_BYTES = 1 << 25
 MAX_ATLAS_NUMBER = 1 << 20
@@ -23,6 +23,7 @@ MAX_ATLAS_NUMBER = 1 << 20
 _PAGE_KEYS = ("size", "format", "filter", "repeat", "pma", "scale")
 _REGION_KEYS = ("bounds", "offsets", "rotate", "xy", "size", "orig", "offset", "index", "origin")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,9}(\.0*)?", re.ASCII)
+_NAMED_PREMULTIPLIED = re.compile(r"[-_.]pma_?\d*\.\w+$", re.IGNORECASE)
 _log = logging.getLogger(__name__)
 
 
@@ -226,7 +227,7 @@ def _blocks(text: str, path: Path) -> list[_Block]:
 def _add_field(block: _Block, key: str, value: str, line: int) -> None:
     # Packers may add keys of their own, so only what looks like a slip of the hand is refused.
     known = _PAGE_KEYS + _REGION_KEYS
-    if key not in known and (meant := slips_of(key, known)):
+    if key not in known and (meant := [name for name in known if is_slip(key, name)]):
         raise TussockError(unknown_name("atlas key", key, meant), block.path, line)
     if key in block.fields and key in known:
         raise TussockError(f"{block.name!r} has {key} twice; is a region's name missing?", block.path, line)
@@ -236,13 +237,15 @@ def _add_field(block: _Block, key: str, value: str, line: int) -> None:
 def _page(block: _Block) -> Page:
     if block.fields.keys() & {"bounds", "xy"}:
         raise TussockError("an atlas must start with its image's name, not a region", block.path, block.line)
-    if block.text("pma", "false") not in ("true", "false"):
+    # The old style has no key for premultiplied alpha, so people put it in the image's name.
+    premultiplied = block.text("pma", "true" if _NAMED_PREMULTIPLIED.search(block.name) else "false")
+    if premultiplied not in ("true", "false"):
         raise block.refuse("pma", "true or false")
     width, height = block.numbers("size", 2) or (0, 0)
     return Page(
         block.name,
         (width, height) if width and height else None,  # some packers write 0, 0
-        premultiplied=block.text("pma", "false") == "true",
+        premultiplied=premultiplied == "true",
         smooth=block.text("filter", "linear").split(",")[-1].strip() != "nearest",
     )
 

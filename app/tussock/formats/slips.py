@@ -1,19 +1,16 @@
 """Telling a misspelt key from a foreign one, in formats that other programs may add keys to."""
 
-from collections.abc import Iterable
-
-_SHORTEST = 5  # shorter words are too often one letter from another word
-_LONGEST = 32
+_SHORTEST = 5  # a shorter word is too often one letter from another, so only its case and order count
 
 
-def slips_of(typed: str, known: Iterable[str]) -> list[str]:
-    """The known keys that `typed` misses by letter case or by one letter dropped, added, changed or moved."""
-    if not _SHORTEST <= len(typed) <= _LONGEST:
-        return []
-    forms = _shortened(typed)
-    return sorted(name for name in known if abs(len(name) - len(typed)) <= 1 and forms & _shortened(name))
-
-
-def _shortened(word: str) -> set[str]:
-    word = word.lower()
-    return {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether `typed` misses by letter case, two letters swapped, or one dropped, added or changed."""
+    if abs(len(typed) - len(meant)) > 1:
+        return False
+    long_enough = len(typed) >= _SHORTEST
+    typed, meant = typed.lower(), meant.lower()
+    while typed and typed[0] == meant[:1]:
+        typed, meant = typed[1:], meant[1:]
+    if typed[:2][::-1] + typed[2:] == meant:
+        return True
+    return long_enough and (meant in (typed[1:], meant[:1] + typed) or typed[1:] == meant[1:])

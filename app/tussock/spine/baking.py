@@ -46,9 +46,8 @@ def _segments(curves: Sequence[Curve]) -> tuple[Records, NDArray[np.intp]]:
     curved = np.array([isinstance(ease, tuple) for ease in eases], bool)
     is_deform = np.array([curve.kind == ch.DEFORM for curve in curves], bool)[owner]
     end_time = np.where(stepped, time, np.roll(time, -1))
-    end_value = np.where(
-        is_deform, 1.0, np.roll(value, -1)
-    )  # a deform runs from 0 to 1 between each two keys
+    # A deform runs from 0 to 1 between each two keys.
+    end_value = np.where(is_deform, 1.0, np.roll(value, -1))
 
     handles = np.array([ease for ease in eases if isinstance(ease, tuple)], float).reshape(-1, 4)
     t = np.linspace(0, 1, BEZIER_SEGMENTS + 1)

@@ -92,9 +92,8 @@ class Cues:
         self.entries["time"][who, track, places] = self.entries["shown_at"][who, track, places] = times
         self.entries["wrapped"][who, track, places] = False
         # Just short of the new time, so that a key exactly there still fires.
-        self.entries["shown"][who, track, places] = self.entries["previous"][who, track, places] = (
-            shown - 1e-9
-        )
+        shown -= 1e-9
+        self.entries["shown"][who, track, places] = self.entries["previous"][who, track, places] = shown
 
     def current(self, who: Ints, track: int) -> Ints:
         self._make_room(track, 1)
@@ -199,7 +198,6 @@ class Track:
 
     @property
     def _entry(self) -> np.void:
-        entry: np.void = self._cues.entries[
-            self._who[0], self._number, self._cues.current(self._who, self._number)[0]
-        ]
+        (place,) = self._cues.current(self._who, self._number)
+        entry: np.void = self._cues.entries[self._who[0], self._number, place]
         return entry

@@ -14,7 +14,7 @@ from tussock.spine.read.binary import decode_binary, find_version
 from tussock.spine.read.node import Node, parse_json
 from tussock.spine.read.skeleton import read_skeleton
 
-_SKELETON_ENDING = re.compile(r"\.(json|skel)(\.bytes|\.txt)?$", re.IGNORECASE)
+_SKELETON_ENDING = re.compile(r"(\.json|\.skel)?\.[^.]*$", re.IGNORECASE)
 _ATLAS_ENDING = re.compile(r"\.atlas(\.txt|\.bytes)?$", re.IGNORECASE)
 _PREMULTIPLIED = re.compile(r"[-_.]pma$")
 _TEXT_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -34,14 +34,9 @@ def load(path: PathLike, atlas: PathLike | None = None) -> SkeletonData:
     return read_skeleton(root, path, lambda: load_atlas(find_atlas(path) if atlas is None else atlas))
 
 
-def looks_like_spine(path: PathLike) -> bool:
-    """Whether a file is named as a skeleton export would be."""
-    return bool(_SKELETON_ENDING.search(Path(path).name))
-
-
 def find_atlas(skeleton: Path) -> Path:
     """The atlas beside `skeleton` whose name fits it best. A tie is refused."""
-    stem = _SKELETON_ENDING.sub("", skeleton.name) if looks_like_spine(skeleton) else skeleton.stem
+    stem = _SKELETON_ENDING.sub("", skeleton.name)
     exists(skeleton.with_name(f"{stem}.atlas"))  # so that a watcher notices it being exported
     try:
         names = sorted(name for name in os.listdir(skeleton.parent) if _ATLAS_ENDING.search(name))

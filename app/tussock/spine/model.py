@@ -151,7 +151,6 @@ class SkeletonData:
     version: str | None  # as the editor wrote it
     rules: int  # channels.V2_1 and so on
     atlas: Atlas
-    bounds: tuple[float, float, float, float] | None = None  # x, y, width, height of the setup pose
     reference_scale: float = 100.0
     bones: list[Bone] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)

@@ -45,9 +45,8 @@ class Packed:
         )
         sizes = [len(data.skins), *map(len, (*self.rig[2:], *self.keys)), *data.deform_starts.tolist()]
         shown = [(one.slot, len(one.frames), len(one.bones)) for one in data.attachments]
-        self.checksum = zlib.crc32(
-            repr((sizes, shown, list(data.entries))).encode()
-        )  # of what indices rely on
+        # Of everything that the indices in a snapshot rely on.
+        self.checksum = zlib.crc32(repr((sizes, shown, list(data.entries))).encode())
 
     def scratch(self) -> tables.Scratch:
         """Working memory for one thread."""
@@ -195,6 +194,5 @@ def _keys(data: SkeletonData, springs: dict[int, int]) -> tuple[tables.Keys, np.
         entry=[data.entries.get((index, slot.attachment or ""), -1) for index, slot in enumerate(data.slots)],
     )
     pool = np.concatenate([np.zeros(0, np.float32), *rows])
-    return tables.Keys(
-        animations, timelines, curves, segments, buckets, pool, slots, _attachments(data)
-    ), keyed
+    keys = tables.Keys(animations, timelines, curves, segments, buckets, pool, slots, _attachments(data))
+    return keys, keyed

@@ -59,10 +59,8 @@ def pieces(data: SkeletonData, poses: Poses, member: int) -> list[Piece]:
             clip, clip_end = slot.name, attachment.end
             continue  # a clip that names itself as its end goes on to the last slot
         if attachment and attachment.frames:
-            frame, colors = (
-                attachment.frames[poses.frame[member, index]],
-                poses.colors[member, index].tolist(),
-            )
+            frame = attachment.frames[poses.frame[member, index]]
+            colors = poses.colors[member, index].tolist()
             color = tuple(own * tint for own, tint in zip(attachment.color, colors, strict=False))
             dark = tuple(colors[4:7]) if slot.has_dark else None
             vertices = _skinned(data, poses, member, index, frame.points)

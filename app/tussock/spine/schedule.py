@@ -88,9 +88,8 @@ class _Plan:
                 continue
             self._stale[bone] = True
             bones += self._children[bone]
-            if (
-                self._data.rules == ch.V3_8 and bone in self.edited
-            ):  # 3.8 forgets what earlier constraints did
+            # 3.8 forgets what earlier constraints did.
+            if self._data.rules == ch.V3_8 and bone in self.edited:
                 self.steps.append((REVERT, bone))
             self._work += 1
             if self._work > MAX_POSE_STEPS:

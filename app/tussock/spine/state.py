@@ -23,13 +23,9 @@ class State:
         self.packed = packed(data)
         slots, deform = len(data.slots), int(data.deform_starts[-1])
         springs = len(self.packed.springs)
-        size = (
-            self.packed.setup.nbytes
-            + 28 * len(data.bones)
-            + 52 * slots
-            + 4 * deform
-            + SPRING.itemsize * springs
-        )
+        # Of four bytes each: a bone's matrix and turn, a slot's colours and five indices, and the deforms.
+        numbers = 7 * len(data.bones) + (ch.ROW + 5) * slots + deform
+        size = 4 * numbers + self.packed.setup.nbytes + SPRING.itemsize * springs
         if count * size > MAX_CROWD_BYTES:
             cause = (
                 f"a crowd of {count:,} would take {count * size:,} bytes; the limit is {MAX_CROWD_BYTES:,}"
@@ -85,12 +81,11 @@ class State:
         cues, wardrobe = self.cues, self.wardrobe
         arrays = {**self._fixed(), **{name: getattr(cues, name) for name in _GROWING}, "pins": self.pins}
         longest = max(map(len, wardrobe.worn))
+        mixes = [(*pair, seconds) for pair, seconds in cues.mixes.items()]
         return {name: array.copy() for name, array in arrays.items()} | {
             "worn": np.array([[*skins, *[-1] * (longest - len(skins))] for skins in wardrobe.worn], np.int32),
             "driven": np.array(wardrobe.driven, np.int32),
-            "mixes": np.array([(*pair, seconds) for pair, seconds in cues.mixes.items()], float).reshape(
-                -1, 3
-            ),
+            "mixes": np.array(mixes, float).reshape(-1, 3),
             "default_mix": np.array([cues.default_mix]),
             "fingerprint": self._fingerprint(),
         }

@@ -82,16 +82,11 @@ def _animate(
             plan_entry(
                 entries, index, track.current, number == 0, timelines, keyed, scratch.claims, scratch.plans
             )
-            entry.previous, entry.shown = (
-                entry.shown,
-                animation_time(entry.time, animation.duration, entry.loop),
-            )
+            entry.previous = entry.shown
+            entry.shown = animation_time(entry.time, animation.duration, entry.loop)
             lapped = entry.loop and entry.time - entry.shown_at >= animation.duration > 0
-            entry.applied, entry.wrapped, entry.shown_at = (
-                True,
-                lapped or entry.shown < entry.previous,
-                entry.time,
-            )
+            entry.wrapped = lapped or entry.shown < entry.previous
+            entry.applied, entry.shown_at = True, entry.time
             fading |= index < track.current
             apply_animation(
                 keys,
@@ -127,12 +122,8 @@ def _pose(
     dt: float,
 ) -> None:
     # Constraints work on a copy, so that their results never feed into the next frame.
-    animated, channels, local, world = (
-        members.channels[member],
-        scratch.channels,
-        scratch.local,
-        scratch.world,
-    )
+    animated = members.channels[member]
+    channels, local, world = scratch.channels, scratch.local, scratch.world
     for index in range(len(channels)):
         channels[index] = animated[index]
     rules, bones, skeleton = rig.rules, rig.bones, world[len(rig.bones)]

@@ -34,17 +34,8 @@ def solve_ik(
         if _reach(row, constraint.scale_y, a, b, parent, world[upper], target, bones[lower].length, rules):
             return True
         b.rotation = 0.0  # the joint lies on the base, so the pair acts as one bone
-    _aim(
-        row,
-        constraint.scale_y,
-        a,
-        parent,
-        world[upper],
-        skeleton,
-        target,
-        bones[upper].length,
-        upper == lower,
-    )
+    length, may_compress = bones[upper].length, upper == lower
+    _aim(row, constraint.scale_y, a, parent, world[upper], skeleton, target, length, may_compress)
     return True
 
 
@@ -111,9 +102,8 @@ def _ellipse_angles(
     constant = f * f * upper * upper + e * e * (distance * distance - f * f)
     discriminant = linear * linear - 4.0 * square * constant
     if discriminant >= 0:
-        along = constant / (
-            0.5 * (math.sqrt(discriminant) - linear)
-        )  # the smaller root, with no cancellation
+        # The smaller root, with no cancellation.
+        along = constant / (0.5 * (math.sqrt(discriminant) - linear))
         if abs(along) <= distance:
             across = bend * math.sqrt(distance * distance - along * along)
             return -direction(along, across), direction((along - upper) / px, across / py)

@@ -32,12 +32,8 @@ def solve_path(
     curves = path.vertices // 3 - (0 if path.closed else 1)
     if curves < 1 or (row[ch.PATH_MIX_ROTATE] == 0 and row[ch.PATH_MIX_X] == 0 and row[ch.PATH_MIX_Y] == 0):
         return False
-    world, points, distances, places = (
-        scratch.world,
-        scratch.points[: path.vertices],
-        scratch.distances,
-        scratch.places,
-    )
+    world, distances, places = scratch.world, scratch.distances, scratch.places
+    points = scratch.points[: path.vertices]
 
     first_influence = rig.vertex_starts[path.first_vertex]
     for vertex in range(path.vertices):

@@ -101,12 +101,8 @@ def solve_physics(
             factor = 1.0 + (spring.scale - spring.scale_lag * trail) * mix * constraint.amount_scale
             _squash(bone, factor, constraint.scale_y)
 
-    spring.final_x, spring.final_y, spring.tip_x, spring.tip_y = (
-        bone.x,
-        bone.y,
-        length * bone.a,
-        length * bone.c,
-    )
+    spring.final_x, spring.final_y = bone.x, bone.y
+    spring.tip_x, spring.tip_y = length * bone.a, length * bone.c
     # A spring too stiff for its step runs away. Starting afresh beats staying broken for ever.
     size = abs(spring.x) + abs(spring.y) + abs(spring.angle) + abs(spring.scale)
     spring.awake = size < _RUNAWAY

@@ -36,7 +36,8 @@ def find_version(content: bytes) -> tuple[str, int] | None:
 def decode_binary(content: bytes, found: tuple[str, int], path: Path) -> Object:
     version, place = found
     stream = Stream(content, path, words.rules_for(version, path, binary=True), place)
-    header = {"spine": version, **stream.fields("x", "y", "width", "height")}
+    header: Object = {"spine": version}
+    stream.numbers(4)  # the bounds of the setup pose
     if stream.rules >= V4_2:
         header["referenceScale"] = stream.number()
     stream.extras = stream.flag()

@@ -37,9 +37,8 @@ def read_constraints(root: Node, reading: Reading) -> None:
         if kind == "slider":
             _slider(node, reading, constraint, list(root.table("animations").value))
         else:
-            {"ik": _ik, "transform": _transform, "path": _path, "physics": _physics}[kind](
-                node, reading, constraint
-            )
+            read = {"ik": _ik, "transform": _transform, "path": _path, "physics": _physics}[kind]
+            read(node, reading, constraint)
         reading.data.constraints.append(constraint)
 
 

@@ -76,7 +76,7 @@ class Keys:
 
     def _ease(self, node: Node) -> list[float] | bool:
         """A Bézier's numbers, or else whether the key is stepped."""
-        curve = node.value.get("curve")
+        curve = node.get("curve")
         if curve is None:
             return False
         if isinstance(curve, str):

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tussock.errors import TussockError, unknown_name
-from tussock.formats.slips import slips_of
+from tussock.formats.slips import is_slip
 from tussock.spine.limits import MAX_NUMBER
 from tussock.spine.model import Floats
 
 T = TypeVar("T")
 
-# Keys of every version. Others are ignored, as a newer editor may add some, unless they look like a slip.
+# Keys of every version. Others are strays: see `Node.get`.
 _KEYS = frozenset(
     """additive angle animation animations attachment attachments audio balance bendPositive blend bone bones
     clamp closed color compress constantSpeed constraints convex count curve c2 c3 c4 damping dampingGlobal
@@ -36,7 +36,7 @@ _GAP = re.compile(r"[\s,:]*")
 class Node:
     """A value in the document. A null counts as absent."""
 
-    __slots__ = ("_key", "_parent", "_path", "_text", "value")
+    __slots__ = ("_key", "_parent", "_path", "_strays", "_text", "value")
 
     def __init__(self, value: Any, path: Path, text: str | None = None) -> None:
         self.value = value
@@ -44,6 +44,7 @@ class Node:
         self._text = text  # None for a binary file, which has no lines
         self._parent: Node | None = None
         self._key: str | int = ""
+        self._strays: Sequence[str] = ()
 
     def fail(self, cause: str, key: str | None = None) -> TussockError:
         """An error at this node, or at one of its keys."""
@@ -56,8 +57,17 @@ class Node:
         line = _line_of(self._text, steps) if self._text and steps else None
         return TussockError(f"{place}: {cause}" if place else cause, self._path, line)
 
+    def get(self, key: str) -> Any:
+        """Tools add keys of their own, so a stray is refused only as a slip for one that is wanted."""
+        value = self.value.get(key)
+        if value is None:
+            for stray in self._strays:
+                if key not in self.value and is_slip(stray, key):
+                    raise self.fail(unknown_name("key", stray, [key]), stray)
+        return value
+
     def has(self, key: str) -> bool:
-        return self.value.get(key) is not None
+        return self.get(key) is not None
 
     def first_of(self, *keys: str) -> str:
         """Whichever of several spellings is present, or else the first."""
@@ -69,7 +79,7 @@ class Node:
 
     def table(self, key: str) -> "Node":
         """An object whose keys are names. An absent one is empty."""
-        value = self.value.get(key)
+        value = self.get(key)
         if value is not None and not isinstance(value, dict):
             raise self._wrong(key, "an object")
         return self._child(key, value or {})
@@ -88,13 +98,11 @@ class Node:
         if not isinstance(self.value, dict):
             raise self.fail(f"expected an object, not {_show(self.value)}")
         if not _KEYS.issuperset(self.value):
-            for key in [key for key in self.value if key not in _KEYS]:
-                if meant := [name for name in slips_of(key, _KEYS) if name not in self.value]:
-                    raise self.fail(unknown_name("key", key, meant), key)
+            self._strays = [key for key in self.value if key not in _KEYS]
         return self
 
     def number(self, key: str, default: float = 0.0) -> float:
-        value = self.value.get(key)
+        value = self.get(key)
         if value is None:
             return default
         if type(value) not in (int, float) or not abs(value) <= MAX_NUMBER:
@@ -120,14 +128,14 @@ class Node:
         return values
 
     def flag(self, key: str, default: bool = False) -> bool:
-        value = self.value.get(key)
+        value = self.get(key)
         if value not in (None, False, True):
             raise self._wrong(key, "true or false")
         return default if value is None else bool(value)
 
     def text(self, key: str, default: str | None = None) -> str:
         """A string, which is required if there is no default."""
-        value = self.value.get(key)
+        value = self.get(key)
         if value is None and default is None:
             raise self.fail(f"{key!r} is missing")
         if value is not None and not isinstance(value, str):
@@ -167,7 +175,7 @@ class Node:
         return known[name]
 
     def _list(self, key: str) -> list[Any]:
-        value = self.value.get(key)
+        value = self.get(key)
         if value is not None and not isinstance(value, list):
             raise self._wrong(key, "a list")
         return value or []
@@ -178,7 +186,7 @@ class Node:
         return child
 
     def _wrong(self, key: str, wanted: str) -> TussockError:
-        return self.fail(f"expected {wanted}, not {_show(self.value.get(key))}", key)
+        return self.fail(f"expected {wanted}, not {_show(self.get(key))}", key)
 
 
 def parse_json(text: str, path: Path) -> Node:

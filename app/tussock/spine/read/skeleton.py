@@ -29,8 +29,6 @@ def read_skeleton(root: Node, path: Path, open_atlas: Callable[[], Atlas]) -> Sk
         rules = ch.V2_1
 
     data = SkeletonData(path, version, rules, open_atlas())
-    x, y, width, height = (header.number(key) for key in ("x", "y", "width", "height"))
-    data.bounds = (x, y, width, height) if width > 0 and height > 0 and rules > ch.V2_1 else None
     data.reference_scale = header.number("referenceScale", 100.0)
     if data.reference_scale <= 0:
         raise header.fail("this must be above 0", "referenceScale")
@@ -62,9 +60,8 @@ def _read_bones(root: Node, reading: Reading) -> None:
             row[ch.INHERIT] += 0 if node.flag("inheritScale", True) else ch.OWN_SCALE
         else:
             row[ch.SHEAR_X], row[ch.SHEAR_Y] = node.number("shearX"), node.number("shearY")
-            row[ch.INHERIT] = node.choice(
-                node.first_of("inherit", "transform"), words.INHERIT_MODES, "normal"
-            )
+            key = node.first_of("inherit", "transform")
+            row[ch.INHERIT] = node.choice(key, words.INHERIT_MODES, "normal")
         bone = Bone(node.text("name"), parent, node.number("length"), tuple(row), node.flag("skin"))
         reading.data.bones.append(bone)
 

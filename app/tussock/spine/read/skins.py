@@ -118,7 +118,7 @@ def _linked_mesh(
     while chain[-1] not in made:
         link_slot, _, link = found[chain[-1]]
         key = link.first_of("parent", "source")
-        skin = link.look_up(link.text("skin", "default"), "skin", reading.data.skins, "skin")
+        skin = link.look_up(link.text("skin", "") or "default", "skin", reading.data.skins, "skin")
         holder = link.reference("slot", "slot", reading.slots) if link.has("slot") else link_slot
         chain.append(find_attachment(link, skin, holder, link.text(key), key))
         if chain[-1] in chain[:-1] or len(chain) > 64:

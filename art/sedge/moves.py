@@ -48,12 +48,12 @@ def _flutter(clip: Clip, size: float, cycles: int, lift: float = 0) -> None:
     """A wave that runs down each end of the scarf. Gravity, inertia and the wind are left to physics."""
     for at in range(4):
         clip.turn(
-            f"scarf{at + 1}", clip.wave(size * (0.6 + 0.55 * at), 0.27 * at, cycles) - (at == 0) * (14 + lift)
+            f"scarf{at + 1}", clip.wave(size * (1.1 + 0.4 * at), 0.3 * at, cycles) - (at == 0) * (14 + lift)
         )
     for at in range(3):
         clip.turn(
             f"tassel{at + 1}",
-            clip.wave(size * (0.6 + 0.5 * at), 0.4 + 0.25 * at, cycles) + (at == 0) * (18 - lift),
+            clip.wave(size * (1.1 + 0.35 * at), 0.3 + 0.3 * at, cycles) + (at == 0) * (18 - lift),
         )
 
 
@@ -98,8 +98,8 @@ def idle() -> Clip:
     clip.turn("near-paw", 20 - clip.wave(4, 0.34, 2))
     clip.turn("far-arm", 20 + clip.wave(3, 0.24, 2))
     clip.turn("far-paw", 18 + clip.wave(4, 0.36, 2))
-    _swish(clip, 13, 4.5, 0.1, 2)
-    _flutter(clip, 8, 5, 8)
+    _swish(clip, 19, 4.5, 0.1, 2)
+    _flutter(clip, 13, 6, 8)
     _blinks(clip, 1.25, 3.05)
     return clip
 
@@ -122,29 +122,29 @@ def walk() -> Clip:
         clip.turn(f"{side}-paw", 20 + sign * clip.wave(18, 0.15))
         clip.turn(f"{side}-ear", 3 - sign * clip.wave(4, 0.45, 2))
     clip.turn("sprout", 4 + clip.wave(6, 0.55, 2))
-    _swish(clip, 11, 3.5, 0.3, 1, 3)
+    _swish(clip, 19, 3.5, 0.3, 1, 2)
     _flutter(clip, 20, 2, 16)
     return clip
 
 
 def run() -> Clip:
     clip = Clip(0.5)
-    lift = "0:0 0.27:0 0.46:27 0.7:23 0.88:24 1:0"
+    lift = "0:0 0.27:0 0.46:38 0.68:33 0.87:36 1:0"
     tilt = "0:16 0.06:0 0.12:0 0.29:-58 0.48:-108 0.7:-32 0.88:38 1:16"
-    _stride(clip, RUN_SPEED, 0.27, -13, lift, tilt, 26)
-    clip.move("hip", 4, 2 - clip.wave(10, 0.22, 2))
-    clip.turn("hip", -10 + clip.wave(3, 0))
+    _stride(clip, RUN_SPEED, 0.27, -10, lift, tilt, 46)
+    clip.move("hip", 6, 1 - clip.wave(11, 0.22, 2))
+    clip.turn("hip", -15 + clip.wave(3, 0))
     clip.turn("belly", -8 - clip.wave(2, 0.32, 2))
     clip.stretch("belly", 1.04 - clip.wave(0.07, 0.3, 2))
     clip.turn("chest", -2 - clip.wave(3, 0.05))
-    clip.turn("head", 16 - clip.wave(2.5, 0.48, 2))
+    clip.turn("head", 20 - clip.wave(2.5, 0.48, 2))
     clip.move("face", 4, -clip.wave(1.6, 0.5, 2))
     for side, sign, rest in (("near", -1, -16), ("far", 1, 16)):
-        clip.turn(f"{side}-arm", rest + sign * clip.wave(56, -0.05))
+        clip.turn(f"{side}-arm", rest + sign * clip.wave(66, -0.05))
         clip.turn(f"{side}-paw", 44 + sign * clip.wave(18, 0.05))
         clip.turn(f"{side}-ear", 19 + 3 * sign - clip.wave(5, 0.1, 2))
     clip.turn("sprout", 22 + clip.wave(7, 0.65, 2))
-    _swish(clip, 10, 3.5, 0.6, 2, 12)
+    _swish(clip, 19, 3.5, 0.6, 2, 11)
     _flutter(clip, 21, 2, -6)
     clip.show("mouth", {0: "grin"})
     return clip
@@ -185,8 +185,8 @@ def jump() -> Clip:
     clip.turn("sprout", 0.5 * trail)
     for at in range(4):
         lash = clip.poses("0:0 0.28:-9 0.5:13 0.72:0 0.95:-11 1.13:4 1.32:-2 1.45:0", clip.times - 0.016 * at)
-        clip.turn(f"tail{at + 1}", lash + 13 * (at == 0))
-    _flutter(clip, 8, 3, 4)
+        clip.turn(f"tail{at + 1}", lash + 17 * (at == 0))
+    _flutter(clip, 13, 3, 4)
     clip.scale("shadow", 1 - height / 330, 1 - height / 330)
     clip.show("eyes", {0: "eyes-open", 0.42: "eyes-happy", 1.17: "eyes-open"})
     clip.show("mouth", {0: "smile", 0.38: "grin", 1.25: "smile"})
@@ -211,8 +211,8 @@ def wave() -> Clip:
     clip.turn("near-paw", 20 + 36 * up)
     clip.turn("near-ear", 3 + (6 + clip.wave(3, 0.5, 4)) * up)
     clip.turn("far-ear", -3 - clip.wave(3, 0.55, 4) * up)
-    _swish(clip, 10, 5.5, 0.1, 4)
-    _flutter(clip, 10, 3, 8)
+    _swish(clip, 16, 5.5, 0.1, 4)
+    _flutter(clip, 13, 3, 8)
     clip.show("eyes", {0: "eyes-open", 0.3: "eyes-happy", 1.3: "eyes-open"})
     clip.show("mouth", {0: "smile", 0.25: "grin", 1.7: "smile"})
     return clip

@@ -68,8 +68,11 @@ BONES = {
 
 # bone: inertia, strength, damping, mass, gravity. A weak spring on a light bone is what the wind moves most.
 _SPRINGS = {
-    **{f"scarf{at}": (0.3, 6.5 - 0.7 * at, 0.8, 0.028, 6.5) for at in (1, 2, 3, 4)},
-    **{f"tassel{at}": (0.3, 6.5 - 0.7 * at, 0.8, 0.024, 11) for at in (1, 2, 3)},
+    # The wind aims each end of the scarf from its knot. Stiffer links after that keep the keyed ripple.
+    "scarf1": (0.3, 1.1, 0.8, 0.022, 4.2),
+    **{f"scarf{at}": (0.12, 30, 0.7, 0.03, 7) for at in (2, 3, 4)},
+    "tassel1": (0.3, 1.5, 0.8, 0.022, 8.5),
+    **{f"tassel{at}": (0.12, 30, 0.7, 0.03, 11) for at in (2, 3)},
     **{f"tail{at}": (0.2, 160 - 15 * at, 0.84, 0.85, 0) for at in (2, 3, 4)},
     "near-ear-tip": (0.4, 90, 0.8, 0.3, 0),
     "far-ear-tip": (0.4, 100, 0.8, 0.3, 0),

@@ -13,18 +13,34 @@ in vec2 v_skeleton;
 flat in ivec2 v_clip;
 #endif
 
-#ifdef FILTERS
+#ifdef DUAL_SOURCE
 // Dual-source blending: the picture becomes out_color + out_keep * picture.
 layout(location = 0, index = 1) out vec4 out_keep;
 #endif
 
-uniform sampler2D u_sheet;    // all the pages, premultiplied
-uniform float u_mipmap_bias;  // below 0, so that ink lines stay crisp
+#ifdef UNDERSTUDY
+// A change of skin dissolves. Member 0 wears the new skin and member 1 the old, and each pixel shows one of
+// them. Fading their opacity instead would show the limbs through each other.
+flat in int v_member;
+uniform float u_new_skin_share;
+
+// 0..1, spread evenly over any small patch of pixels: Roberts's R2 sequence, in 32-bit fixed point.
+float dissolve_threshold(uvec2 pixel) {
+    return float((pixel.x * 0xC13FA9A9u + pixel.y * 0x91E10DA5u) >> 8u) / 16777216.0;
+}
+#endif
+
+uniform sampler2D u_sheet;        // all the pages, premultiplied
+uniform float u_mipmap_bias;      // below 0, so that ink lines stay crisp
+uniform float u_unfiltered_from;  // the v from which the sheet holds pixel art
 
 const int NORMAL = 0, ADDITIVE = 1, MULTIPLY = 2, SCREEN = 3;
 
 void main() {
     vec4 texel = texture(u_sheet, v_uv, u_mipmap_bias);
+#ifdef SOME_UNFILTERED
+    if (v_uv.y >= u_unfiltered_from) texel = texelFetch(u_sheet, ivec2(v_uv * textureSize(u_sheet, 0)), 0);
+#endif
     vec4 color = v_light.a * vec4(texel.rgb * v_light.rgb + (texel.a - texel.rgb) * v_dark.rgb, texel.a);
     int mode = int(v_dark.a);
 
@@ -33,11 +49,16 @@ void main() {
     color *= v_clip.y > 0 ? inside : 1.0 - inside;
 #endif
 
+#ifdef UNDERSTUDY
+    bool shows_new_skin = dissolve_threshold(uvec2(gl_FragCoord.xy)) < u_new_skin_share;
+    if (shows_new_skin != (v_member == 0)) discard;
+#endif
+
 #if defined(INDEXED)
     // Indices cannot be blended, so light and shade are left out.
     if (mode != NORMAL) discard;
     emit(color);
-#elif defined(FILTERS)
+#elif defined(DUAL_SOURCE)
     vec3 keep = vec3(1.0 - color.a);
     if (mode == ADDITIVE) keep = vec3(1.0);
     if (mode == MULTIPLY) keep += color.rgb;

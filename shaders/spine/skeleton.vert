@@ -25,6 +25,9 @@ flat out vec4 v_dark;   // what black becomes (rgb), and the blend mode
 out vec2 v_skeleton;
 flat out ivec2 v_clip;  // its first edge, and how many: 0 for no clip, negative to keep the outside
 #endif
+#ifdef UNDERSTUDY
+flat out int v_member;
+#endif
 
 void main() {
     int entry = 3 * (gl_InstanceID * u_entry_count + in_corner.x);
@@ -40,6 +43,9 @@ void main() {
 #ifdef CLIPPING
     v_skeleton = position;
     v_clip = ivec2(shape.zw);
+#endif
+#ifdef UNDERSTUDY
+    v_member = gl_InstanceID;
 #endif
 
     // Moving both ends of the two-colour tint towards one colour is all that fog takes.

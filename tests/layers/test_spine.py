@@ -7,7 +7,7 @@ import pytest
 
 import tussock
 from support.spine_scenes import open_stage, picture, players_vertices, square, swatch, vertices, write_export
-from tussock.layers.parts.spine.wardrobe import likely_animation, likely_skin
+from tussock.layers.parts.spine.choosing import likely_animation, likely_skin
 from tussock.paths import ASSETS
 from tussock.spine import Player, load
 from tussock.stage.renderer import Shot
@@ -191,7 +191,7 @@ def test_the_wind_blows_the_scarf_whichever_way_sedge_faces(tmp_path):
             return layer_of(stage).around.world.points["subject.scarf4"][1]
 
     lifted = scarf_height("right", 3, 180)
-    assert lifted > scarf_height("right", 0, 180) + 20
+    assert lifted > 140 and scarf_height("right", 0, 180) < 110  # its knot is about 175 high
     assert scarf_height("left", 3, 0) == pytest.approx(lifted, abs=0.01)
 
 
@@ -240,6 +240,10 @@ def test_a_reload_late_in_a_run_keeps_its_place_and_time(slider):
         assert stage.reload() == []
         assert middle_x(stage) == pytest.approx(122.5 + 20, abs=0.01)
         assert middle_x(stage, 12.5) == pytest.approx(125 + 40, abs=0.01)
+        skins = [{"name": name, "attachments": {"s": {"a": square(x=0, y=0)}}} for name in ("one", "two")]
+        write_export(slider, {"s": square()}, animations={"go": slide(0, 80)}, skins=skins)
+        assert stage.reload() == []
+        assert middle_x(stage) == pytest.approx(125 + 40, abs=0.01)
 
 
 def test_a_playlist_step_changes_the_skin_unless_one_is_chosen():
@@ -252,7 +256,7 @@ def test_a_playlist_step_changes_the_skin_unless_one_is_chosen():
     with tussock.Stage(ASSETS / SEDGE, (48, 48), settings=settings, _shot=Shot(transparent=True)) as stage:
         assert [fur(stage, time) for time in (0.2, 0.7, 1.2)] == ["ember", "frost", "ember"]
         stage.set("subject.skin", "frost")
-        assert fur(stage, 1.3) == "frost"
+        assert fur(stage, 1.45) == "frost"
 
 
 def test_a_new_export_reloads_in_place_and_a_broken_one_changes_nothing(slider):

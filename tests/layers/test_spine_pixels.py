@@ -2,8 +2,12 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.spine_scenes import BACKGROUND, clip, open_stage, picture, square, swatch, write_export
+from tussock import TussockError
+from tussock.layers.parts.spine.sheet import load_sheet
+from tussock.spine import load
 from tussock.stage.renderer import Shot
 from tussock.stage.stage import production_of
 
@@ -85,6 +89,81 @@ def test_a_premultiplied_page_is_not_multiplied_again(tmp_path):
     pictures = {"paint": swatch(*np.rint(PAINT[:3] * PAINT[3] * 255), 153)}
     pixels = shown(tmp_path, {"s": square("paint")}, pictures, page_options="pma:true\n")
     assert pixels[32, 32] == pytest.approx(blended("normal", BACKGROUND), abs=LEVELS)
+
+
+@pytest.mark.parametrize("premultiplied", [False, True])
+def test_the_alpha_of_a_page_whose_atlas_is_too_old_to_say(tmp_path, premultiplied):
+    ramp = swatch(200, 100, 0, 0)
+    ramp[..., 3] = 4 * np.arange(64).reshape(8, 8)
+    expected = ramp.copy()
+    expected[..., :3] = np.rint(ramp[..., :3] * (ramp[..., 3:] / 255))
+    pictures = {"ramp": expected if premultiplied else ramp}
+    path = write_export(tmp_path, {"s": square("ramp")}, pictures, skeleton={"spine": "3.8.99"})
+    assert (load_sheet(load(path), 64).pixels == expected).all()
+
+
+def half_white():
+    pixels = swatch(0, 0, 0, 255)
+    pixels[:, :4] = 255
+    return pixels
+
+
+def test_each_page_keeps_its_own_filter(tmp_path):
+    slots = {name: square(name, y=y, size=64) | {"height": 32} for name, y in (("crisp", 16), ("smooth", 48))}
+    write_export(tmp_path, slots, {name: half_white() for name in slots})
+    atlas = tmp_path / "rig.atlas"
+    atlas.write_text(atlas.read_text().replace("Linear,Linear", "Nearest,Nearest", 1))
+    with open_stage(tmp_path) as stage:
+        red = picture(stage)[..., 0]
+    assert red[:, 16].tolist() == [1] * 32 + [0] * 32
+    assert red[:, 48] == pytest.approx(np.clip((36 - (np.arange(64) + 0.5)) / 8, 0, 1), abs=LEVELS)
+
+
+def test_a_page_that_was_scaled_down_after_packing(tmp_path):
+    write_export(tmp_path, {"s": square("half", size=64)}, {"half": half_white()})
+    Image.fromarray(half_white()[::2, ::2]).save(tmp_path / "half.png")
+    with open_stage(tmp_path) as stage:
+        assert picture(stage)[[8, 56], 32, 0].tolist() == [1, 0]
+
+
+def test_pages_too_large_for_one_texture_are_drawn_smaller(tmp_path, caplog):
+    colors = {"red": [255, 0, 0, 255], "green": [0, 255, 0, 255]}
+    pictures = {name: np.full((128, 128, 4), color, np.uint8) for name, color in colors.items()}
+    data = load(write_export(tmp_path, {name: square(name) for name in colors}, pictures))
+    sheet = load_sheet(data, max_side=256)
+    assert max(sheet.pixels.shape) <= 256 and "drawn at 1/2 size" in caplog.text
+    for (corner, size), color in zip(sheet.places, colors.values(), strict=True):
+        x, y = ((corner + 0.99 * size) * sheet.pixels.shape[1::-1]).astype(int)
+        assert sheet.pixels[y, x].tolist() == color
+    with pytest.raises(TussockError, match="export at a smaller scale"):
+        load_sheet(data, max_side=100)
+
+
+def test_a_new_skin_cross_fades_and_can_be_rewound(tmp_path):
+    """The skins differ in shape, and the new one hangs on a bone of its own."""
+    skins = [
+        {"name": "old", "attachments": {"left": {"a": square("red", x=16, size=32)}}},
+        {"name": "new", "bones": ["own"], "attachments": {"right": {"a": square("red", x=48, size=32)}}},
+    ]
+    slots = {"left": square(), "right": (square(), {"bone": "own"})}
+    bones = [{"name": "root"}, {"name": "own", "parent": "root", "skin": True}]
+    write_export(tmp_path, slots, {"red": swatch(255, 0, 0, 255)}, skins=skins, bones=bones)
+
+    def shares(time):
+        stage.seek(time)
+        cover = coverage(picture(stage))[:, 16:48]
+        return pytest.approx([cover[:32].mean(), cover[32:].mean()], abs=0.02)
+
+    with open_stage(tmp_path, 'skin = "old"\nmix = 0.4') as stage:
+        assert shares(0.1) == [1, 0]
+        stage.set("subject.skin", "new")
+        assert [shares(time) for time in (0.2, 0.5, 0.05, 0.4)] == [
+            [0.75, 0.25],
+            [0, 1],
+            [1, 0],
+            [0.25, 0.75],
+        ]
+        assert stage.probe()["subject"]["vertices"].mean(axis=0).tolist() == [48, 32]
 
 
 def test_a_picture_stands_upright(tmp_path):

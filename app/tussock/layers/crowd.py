@@ -3,10 +3,10 @@
 import numpy as np
 
 from tussock.formats.settings import Color, Vec2, setting
+from tussock.layers.parts.spine.choosing import skin_names
 from tussock.layers.parts.spine.layer import SkeletonLayer
 from tussock.layers.parts.spine.settings import SkeletonSettings
 from tussock.layers.parts.spine.troupe import Marks
-from tussock.layers.parts.spine.wardrobe import skin_names
 from tussock.scene.camera import Bounds
 from tussock.spine.model import Floats
 

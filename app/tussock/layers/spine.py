@@ -35,9 +35,18 @@ class Spine(SkeletonLayer[SpineSettings]):
         return self.settings.at
 
     def marks(self) -> Marks:
-        one, span = np.ones(1), self.settings.span
-        heading = -one if self.settings.facing == "left" else one
-        return Marks(np.zeros((1, 2)), one, heading, one, 0 * one, [""], span and (min(span), max(span)))
+        understudy, span = len(self.data.skins) > 1, self.settings.span
+        count = 1 + understudy
+        return Marks(
+            places=np.zeros((count, 2)),
+            sizes=np.ones(count),
+            headings=np.full(count, -1.0 if self.settings.facing == "left" else 1.0),
+            tempos=np.ones(count),
+            head_starts=np.zeros(count),
+            skins=[""] * count,
+            span=span and (min(span), max(span)),
+            understudy=understudy,
+        )
 
     def setup(self) -> None:
         super().setup()

@@ -14,7 +14,6 @@ from tussock.motion.kernel import bare_kernel, inner_kernel
 Table = NDArray[Any]
 Texels = NDArray[np.float32]
 
-BLEND_MODES = ("normal", "additive", "multiply", "screen")  # numbered as in the shaders
 UNSEEN, DRAWN, CLIP = range(3)
 ENTRY_TEXELS = 3  # for each place in the template
 EMPTY = -1.0  # in place of an entry's first vertex
@@ -84,11 +83,8 @@ def list_draws(
                 shift = RIGID
                 if deformed[member, slot]:
                     shift = deform_count - figure.influence
-                    lag = (
-                        1.0 - alpha
-                        if was_deformed[member, slot] and was_shown[member, slot] == index
-                        else 0.0
-                    )
+                    carries_on = was_deformed[member, slot] and was_shown[member, slot] == index
+                    lag = 1.0 - alpha if carries_on else 0.0
                     for number in range(2 * figure.influences):
                         at = slots[slot].deform_start + number
                         now = deform[member, at]

@@ -7,10 +7,10 @@ import numpy as np
 
 from tussock.errors import TussockError, unknown_name
 from tussock.layers.parts.lines import Lines
+from tussock.layers.parts.spine.choosing import room_for, skin_names
 from tussock.layers.parts.spine.renderer import SkeletonRenderer, refuse_too_many
 from tussock.layers.parts.spine.settings import SkeletonSettings
 from tussock.layers.parts.spine.troupe import Marks, Troupe, check_names
-from tussock.layers.parts.spine.wardrobe import room_for, skin_names
 from tussock.scene.camera import Point
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.spine import load
@@ -48,10 +48,11 @@ class SkeletonLayer(Layer[OwnSettings]):
         self.data = load(settings.file, settings.atlas)
         self.check(settings)
         refuse_too_many(self.data, self.count)
-        self.renderer = SkeletonRenderer(self, self.data, self.count)
-        self.troupe = Troupe(self.data, settings, self.marks(), self.clock, self.wind)
+        marks = self.marks()
+        self.renderer = SkeletonRenderer(self, self.data, self.count, marks.understudy)
+        self.troupe = Troupe(self.data, settings, marks, self.clock, self.wind)
         self._lines = Lines(self)
-        self._members = np.zeros((self.count, 5), np.float32)
+        self._members = np.zeros((len(marks.sizes), 5), np.float32)
         self._rooms: dict[tuple[str, str], Floats] = {}
 
     def check(self, settings: OwnSettings) -> None:
@@ -82,16 +83,17 @@ class SkeletonLayer(Layer[OwnSettings]):
         self.troupe.restore(state)
 
     def draw(self, frame: Frame) -> None:
-        self._upload(frame)
-        self.renderer.draw(u_tint=self.settings.tint, u_haze_color=self.haze()[1])
+        share = float(self.troupe.state["new_skin_share"][0])
+        self._upload(frame, self.count + (share < 1))
+        self.renderer.draw(u_tint=self.settings.tint, u_haze_color=self.haze()[1], u_new_skin_share=share)
 
     def probe(self, frame: Frame) -> Arrays:
-        self._upload(frame)
+        self._upload(frame, self.count)
         return {"vertices": self.renderer.read_vertices()}
 
     def draw_overlay(self, frame: Frame) -> None:
         bones = self.data.bones
-        nearest = slice(-max(1, _MOST_BONES_SHOWN // max(len(bones), 1)), None)
+        nearest = slice(max(self.count - _MOST_BONES_SHOWN // len(bones), 0), self.count)
         before, after = self.troupe.before["world"][nearest], self.troupe.crowd.poses.world[nearest]
         world, active = before + (after - before) * frame.alpha, after.any(axis=2)
         placed = self.troupe.placements(self.settings, frame.alpha, self.at)[nearest, None]
@@ -128,10 +130,10 @@ class SkeletonLayer(Layer[OwnSettings]):
     def loop_obstacle(self) -> str | None:
         return None if self.settings.loop else "its animation plays only once"
 
-    def _upload(self, frame: Frame) -> None:
+    def _upload(self, frame: Frame, count: int) -> None:
         self._members[:, :4] = self.troupe.placements(self.settings, frame.alpha, self.at)
         self._members[:, 4] = self.haze()[0]
-        self.renderer.pose(self.troupe.crowd, self.troupe.before, frame.alpha, self._members)
+        self.renderer.pose(self.troupe.crowd, self.troupe.before, frame.alpha, self._members[:count])
 
 
 def _cycle_from(usual: str, names: list[str]) -> list[str]:

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from tussock.errors import TussockError
 from tussock.gpu.resources import Resources
 from tussock.gpu.state import PAINT, Blend
-from tussock.layers.parts.spine.artwork import MIPMAP_LEVELS, Artwork, load_sheet
+from tussock.layers.parts.spine.artwork import Artwork
 from tussock.layers.parts.spine.draw_lists import DRAWN, EMPTY, ENTRY_TEXELS, blend_bones, list_draws
+from tussock.layers.parts.spine.sheet import MIPMAP_LEVELS, load_sheet
 from tussock.scene.layer import Arrays, Layer
 from tussock.spine import Crowd
 from tussock.spine.model import SkeletonData
+from tussock.spine.poses import Poses
 
 MAX_TEXELS = 1 << 24  # in any one table; indices travel in 32-bit floats
 _TABLE_WIDTH = 1024  # TABLE_WIDTH in shaders/spine/table.glsl
@@ -51,14 +53,17 @@ def refuse_too_many(data: SkeletonData, count: int) -> None:
 
 
 class SkeletonRenderer:
-    def __init__(self, layer: Layer[Any], data: SkeletonData, count: int) -> None:
+    """Draws `count` members, and while a skin fades out an `understudy` as well."""
+
+    def __init__(self, layer: Layer[Any], data: SkeletonData, count: int, understudy: bool) -> None:
         self._gpu = gpu = layer.gpu
-        self._count, self._bone_count = count, len(data.bones)
+        self._count, self._capacity, self._bone_count = count, count + understudy, len(data.bones)
         sheet = load_sheet(data, gpu.device.context.max_size)
         self._artwork = art = Artwork(data, sheet.places)
-        self._sheet = gpu.texture(sheet.pixels, smooth=sheet.smooth)
+        self._unfiltered_from = sheet.unfiltered_from
+        self._sheet = gpu.texture(sheet.pixels, smooth=False)
         shrunk, self._mipmap_bias = _FINE_FILTER if count == 1 else _QUICK_FILTER
-        if sheet.smooth:
+        if sheet.unfiltered_from > 0:
             self._sheet.build_mipmaps(0, MIPMAP_LEVELS)
             self._sheet.filter = (shrunk, moderngl.LINEAR)
 
@@ -66,22 +71,24 @@ class SkeletonRenderer:
         for table, rows in ((self._vertices, art.vertices), (self._influences, art.influences)):
             table.numbers[: rows.size] = rows.ravel()
             table.upload()
-        self._bones = _Table(gpu, 2 * count * self._bone_count)
-        self._deforms = _Table(gpu, count * int(data.deform_starts[-1]) // 2, channels=2)
-        self._edges = _Table(gpu, count * art.clip_edges)
+        self._bones = _Table(gpu, 2 * self._capacity * self._bone_count)
+        self._deforms = _Table(gpu, self._capacity * int(data.deform_starts[-1]) // 2, channels=2)
+        self._edges = _Table(gpu, self._capacity * art.clip_edges)
         self._members = gpu.buffer()
         self._template_gpu = gpu.own(Resources(gpu.device))
         self._use_template([])
 
         # Normal and additive differ only in their alpha. The other two need a second colour output.
-        filters = any(slot.blend in ("multiply", "screen") for slot in data.slots)
-        self._state = PAINT._replace(blend=Blend.PER_FRAGMENT) if filters else PAINT
+        dual_source = any(slot.blend in ("multiply", "screen") for slot in data.slots)
+        self._state = PAINT._replace(blend=Blend.PER_FRAGMENT) if dual_source else PAINT
         self._program = layer.program(
             "spine/skeleton.vert",
             "spine/skeleton.frag",
             DEFORMS=bool(data.deform_starts[-1]),
             CLIPPING=bool(art.clip_edges),
-            FILTERS=filters,
+            DUAL_SOURCE=dual_source,
+            SOME_UNFILTERED=0 < sheet.unfiltered_from < 1,
+            UNDERSTUDY=understudy,
         )
 
     @property
@@ -89,8 +96,12 @@ class SkeletonRenderer:
         return self._count * self._geometry.vertices // 3
 
     def pose(self, crowd: Crowd, before: Arrays, alpha: float, members: NDArray[np.float32]) -> None:
-        """Upload the poses `alpha` of the way from `before`. `members` is x, y, two scales and haze."""
-        poses, art = crowd.poses, self._artwork
+        """Upload the poses `alpha` of the way from `before`.
+
+        `members` is x, y, two scales and haze, for as many of the crowd as are to be drawn.
+        """
+        self._count, art = len(members), self._artwork
+        poses = Poses(*(array[: self._count] for array in crowd.poses))
         blend_bones(before["world"], poses.world, alpha, self._bones.numbers)
         may_shrink = True
         while True:
@@ -125,15 +136,14 @@ class SkeletonRenderer:
         skinned = self._program.read_back(
             self._geometry, "v_world", vertices=len(self._places), instances=self._count, **self._uniforms()
         )
-        firsts = self._entries.numbers[:: 4 * ENTRY_TEXELS][: self._count * places].reshape(
-            self._count, places
-        )
-        return np.asarray(skinned[(firsts != EMPTY)[:, self._places].ravel()])
+        filled = self._entries.numbers[:: 4 * ENTRY_TEXELS][: self._count * places] != EMPTY
+        return np.asarray(skinned[filled.reshape(self._count, places)[:, self._places].ravel()])
 
     def _uniforms(self) -> dict[str, object]:
         return {
             "u_sheet": self._sheet,
             "u_mipmap_bias": self._mipmap_bias,
+            "u_unfiltered_from": self._unfiltered_from,
             "u_vertices": self._vertices.texture,
             "u_influences": self._influences.texture,
             "u_bones": self._bones.texture,
@@ -167,7 +177,7 @@ class SkeletonRenderer:
         self._places = np.repeat(np.arange(len(shapes)), sizes)
         corners = np.column_stack([self._places, np.arange(len(self._places)) - firsts[self._places]])
         triangles = [own + first for (_, own), first in zip(shapes, firsts, strict=True)]
-        self._entries = _Table(gpu, self._count * len(shapes) * ENTRY_TEXELS)
+        self._entries = _Table(gpu, self._capacity * len(shapes) * ENTRY_TEXELS)
         self._geometry = gpu.geometry(
             (gpu.buffer(corners.astype(np.int32)), "2i", "in_corner"),
             (self._members, "4f 1f/i", "in_placement", "in_haze"),

@@ -42,7 +42,7 @@ class SkeletonSettings(LayerSettings):
     speed: float = setting(
         1.0, "Time scale of the animations; physics keeps real time", low=0, high=10, live=True
     )
-    mix: float = setting(0.2, "Cross-fade between any two animations", low=0, high=60, unit="s", live=True)
+    mix: float = setting(0.2, "Cross-fade between animations or skins", low=0, high=60, unit="s", live=True)
     mixes: tuple[Mix, ...] = setting((), "Cross-fades for particular pairs", live=True)
     playlist: tuple[Step, ...] = setting((), "Animations to play in turn, round and round")
     tracks: Annotated[tuple[str, ...], Field(max_length=MAX_EXTRA_TRACKS)] = setting(

@@ -11,17 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.errors import TussockError, unknown_name
+from tussock.layers.parts.spine.choosing import likely_animation, likely_skin, skin_names
 from tussock.layers.parts.spine.settings import Drive, SkeletonSettings, Step
-from tussock.layers.parts.spine.wardrobe import likely_animation, likely_skin, skin_names
 from tussock.motion.clock import Clock
 from tussock.motion.wind import Wind
 from tussock.scene.layer import Arrays, Tick
 from tussock.spine import Crowd
+from tussock.spine.channels import PHYSICS
 from tussock.spine.model import Floats, SkeletonData
 
 _TURN_SECONDS = 0.22
 _FLUTTER_RATES = (1.7, 2.9)  # Hz
 _POSE_SECONDS = 1.0  # how long a playlist holds an animation that has no length
+_PHYSICS_LEAD = 1e-4  # seconds; in a loop, so that rounding never decides which tick a physics step is in
 _BLENDED_POSES = ("world", "attachment", "deformed", "deform")  # drawn between one tick and the next
 
 
@@ -36,6 +38,8 @@ class Marks:
     head_starts: Floats  # 0..1 of the playlist
     skins: list[str]  # each one's own; empty leaves it to the layer
     span: tuple[float, float] | None
+    # Whether these are one character and its double, which moves alike and wears the skin that is fading out.
+    understudy: bool = False
 
 
 def check_names(data: SkeletonData, settings: SkeletonSettings) -> None:
@@ -52,6 +56,15 @@ def check_names(data: SkeletonData, settings: SkeletonSettings) -> None:
             raise TussockError(unknown_name("bone", drive.bone, bones))
 
 
+def _physics_speed(data: SkeletonData, period: float | None) -> float:
+    """How fast physics must run for a loop to hold a whole number of every constraint's steps."""
+    steps = [one.settings["step"] for one in data.constraints if one.kind == PHYSICS]
+    common_rate = math.gcd(*np.rint(1 / np.array(steps, float)).astype(int).tolist())
+    if not (period and common_rate):
+        return 1.0
+    return max(round(period * common_rate), 1) / (period * common_rate)
+
+
 class Troupe:
     def __init__(
         self, data: SkeletonData, settings: SkeletonSettings, marks: Marks, clock: Clock, wind: Wind
@@ -66,6 +79,7 @@ class Troupe:
         self._playlist = self._fitting_the_loop(settings.playlist)
         self._step_lengths = np.array([self._length(step.animation) * step.repeat for step in self._playlist])
         self._step_ends = np.cumsum(self._step_lengths)
+        self._physics_speed = _physics_speed(data, clock.period)
         self._stray_phases = marks.head_starts * 97 % 1  # unrelated to where each is in the playlist
 
         self.state: Arrays = {
@@ -79,15 +93,19 @@ class Troupe:
             "fade_left": np.zeros(count),  # animation seconds until the pace is the new animation's own
             "drives": np.zeros((len(settings.drive), 3)),  # x and y in the world, and how firm the hold is
             "asked": np.array(["", "", ""]),  # the live settings that the crowd was last told of
+            "wearing": np.array([""]),  # with an understudy: the first member's skin
+            "new_skin_share": np.ones(1),  # and how far that has faded in
         }
         self._begin(settings)
 
     def take_over(self, old: "Troupe", settings: SkeletonSettings) -> None:
         """Carry on from where a troupe made from an earlier export had got to."""
-        if np.array_equal(old.marks.places, self.marks.places):
-            self.state |= {name: old.state[name].copy() for name in ("cue", "x")}
-            if np.array_equal(old.marks.headings, self.marks.headings):
-                self.state |= {name: old.state[name].copy() for name in ("heading", "turn")}
+        # A lone character gains or loses its understudy when its export gains or loses skins.
+        rows = [0] * len(self.marks.sizes) if self.marks.understudy or old.marks.understudy else slice(None)
+        if np.array_equal(old.marks.places[rows], self.marks.places):
+            self.state |= {name: old.state[name][rows].copy() for name in ("cue", "x")}
+            if np.array_equal(old.marks.headings[rows], self.marks.headings):
+                self.state |= {name: old.state[name][rows].copy() for name in ("heading", "turn")}
             self._begin(settings)
 
     def main_animation(self, settings: SkeletonSettings) -> str:
@@ -104,8 +122,10 @@ class Troupe:
             array[...] = state[name] if name in state else getattr(crowd.poses, name)
         rates = self._rates(settings)
         self._direct(settings)
+        if state["new_skin_share"][0] < 1:
+            self._fade_skin(tick.dt / settings.mix if settings.mix else 1.0)
         state["cue"] += rates * tick.dt
-        crowd.time_scale[:] = rates
+        crowd.time_scale[:] = rates / self._physics_speed
         if self._clock.period:
             self._loop_tracks(settings, self._clock.period)
         if settings.travel or state["pace"].any():
@@ -114,7 +134,7 @@ class Troupe:
             self._blow(settings, rates, at)
         for drive, held in zip(settings.drive, state["drives"], strict=True):
             self._pull(drive, held, settings, tick, at)
-        crowd.advance(tick.dt)
+        crowd.advance(tick.dt * self._physics_speed)
 
     def placements(self, settings: SkeletonSettings, alpha: float, at: tuple[float, float]) -> Floats:
         """(n, 4): x and y in the world, and the scale along each, between two ticks."""
@@ -144,7 +164,8 @@ class Troupe:
             offsets = self._stray_phases * self._length(name)
             self.crowd.set_animation(name, offsets=offsets, track=track, mix=0.0)
         self.state["pace"][:] = self._own_paces(settings)
-        self.crowd.advance(0.0)
+        self.crowd.time_scale[:] = 0.0
+        self.crowd.advance(_PHYSICS_LEAD if self._clock.period else 0.0)
         self.before = {name: getattr(self.crowd.poses, name).copy() for name in _BLENDED_POSES}
         self.before |= {name: self.state[name].copy() for name in ("x", "turn")}
 
@@ -203,7 +224,7 @@ class Troupe:
             self._play(name, settings.loop, state["cue"], np.arange(len(state["cue"])), settings)
             state["step"][:], redress = -1, True
         if redress:
-            self._dress(settings)
+            self._dress(settings, starting)
 
     def _play(
         self, name: str, loop: bool, offsets: Floats, members: NDArray[np.intp], settings: SkeletonSettings
@@ -218,13 +239,28 @@ class Troupe:
             self.state["fade_left"][members[among]] = fade
         playing[members] = self._animations.index(name)
 
-    def _dress(self, settings: SkeletonSettings) -> None:
+    def _dress(self, settings: SkeletonSettings, starting: bool) -> None:
         of_step = [*(step.skin for step in self._playlist), ""]
         wearers: dict[str, list[int]] = {}
         for member, (step, own) in enumerate(zip(self.state["step"].tolist(), self.marks.skins, strict=True)):
             wearers.setdefault(settings.skin or of_step[step] or own or self._likely_skin, []).append(member)
+        if self.marks.understudy:
+            (skin,), (old,) = wearers, self.state["wearing"].tolist()
+            self.state["wearing"] = np.array([skin])
+            if not starting:
+                if skin == old:
+                    return
+                wearers, self.state["new_skin_share"][0] = {skin: [0], old: [1]}, 0.0
         for skin, members in wearers.items():
             self.crowd.set_skin(*skin_names(self.data, skin), members=members)
+
+    def _fade_skin(self, progress: float) -> None:
+        share = self.state["new_skin_share"]
+        share += progress
+        if share[0] > 1 - 1e-9:
+            share[0] = 1.0
+            # The understudy changes too, so that the springs of this skin are in step when its turn comes.
+            self.crowd.set_skin(*skin_names(self.data, self.state["wearing"].item()), members=1)
 
     def _own_paces(self, settings: SkeletonSettings) -> Floats:
         paces = np.array([*(settings.travel.get(name, 0.0) for name in self._animations), 0.0])
@@ -255,7 +291,7 @@ class Troupe:
     def _blow(self, settings: SkeletonSettings, rates: Floats, at: tuple[float, float]) -> None:
         state, wind = self.state, self._wind
         x = state["x"] + at[0]
-        gusts = wind.gust_at(x) if len(x) > 1 else wind.gust(float(x[0]))
+        gusts = wind.gust_at(x) if len(x) - self.marks.understudy > 1 else wind.gust(float(x[0]))
         air = wind.settings.strength * (1 + wind.settings.gustiness * (2 * gusts - 1)) * wind.heading[0]
         air = air * settings.wind * state["turn"] - state["pace"] * rates * settings.headwind
         shiver = sum(

@@ -1,4 +1,4 @@
-"""What to show of an export that came with no instructions, and how much room it takes."""
+"""Choosing what to show of an export, by name or by guessing, and finding how much room that takes."""
 
 import re
 from collections.abc import Sequence

@@ -99,6 +99,34 @@ def test_primitives_that_share_vertices_keep_only_their_own(load):
     assert mesh.notes == ("not drawn: points and lines",)
 
 
+def test_other_scenes_are_named_and_an_empty_one_is_passed_over(load):
+    gltf = Gltf()
+    gltf.json["nodes"].append({"mesh": 0, "translation": [5, 0, 0]})
+    gltf.json |= {"scene": 0, "scenes": [{}, {"nodes": [1]}, {"nodes": [0]}]}
+    mesh = load(gltf)
+    assert mesh.positions[:, 0].tolist() == [5, 6, 5] and "other scenes" in mesh.notes[0]
+
+
+def test_a_part_with_a_texture_and_no_uvs_opens_with_a_note(load):
+    assert "no TEXCOORD_0" in load(Gltf().textured(data_uri(image_bytes(PIXELS)))).notes[0]
+
+
+@pytest.mark.parametrize(("alpha", "has_holes"), [(255, False), (40, True)])
+def test_a_mask_has_holes_only_if_its_texture_does(load, alpha, has_holes):
+    gltf = Gltf(TEXCOORD_0=UVS).textured(data_uri(image_bytes([[[9, 9, 9, alpha]]])), {"alphaMode": "MASK"})
+    assert load(gltf).materials[0].has_holes == has_holes
+
+
+def test_a_wholly_clear_material_is_cut_away(load):
+    gltf = Gltf()
+    gltf.primitive["material"] = 0
+    gltf.json["materials"] = [
+        {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}}
+    ]
+    (material,) = load(gltf).materials
+    assert material.color[3] < material.cutoff
+
+
 def test_a_texture_transform_scales_then_turns_then_shifts(load):
     moved = {"offset": [0.25, 0.5], "rotation": np.pi / 2, "scale": [2, 3], "texCoord": 1}
     gltf = Gltf(TEXCOORD_0=UVS, TEXCOORD_1=UVS)
@@ -170,7 +198,6 @@ def test_bad_files_say_what_is_wrong(load, change, message):
         (Gltf(triangles=[0, 1, 3]), "uses vertex 3"),
         (Gltf(NORMAL=np.full((3, 3), np.nan, "f4")), "NaN"),
         (Gltf(COLOR_0=np.ones((2, 3), "f4")), "3 positions but 2 values of COLOR_0"),
-        (Gltf().textured(data_uri(image_bytes(PIXELS))), "no TEXCOORD_0"),
         (Gltf(TEXCOORD_0=UVS).textured("bark.png"), "cannot load 'bark.png'"),
     ],
 )

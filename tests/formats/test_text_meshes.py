@@ -91,6 +91,36 @@ def test_mtl_colours_textures_and_masks(load):
     assert leaf.texture.place(np.float32([[0.5, 1.0]])).tolist() == [[1, 1]]  # scaled about the bottom left
 
 
+def test_what_obj_exporters_really_write(load):
+    mesh = load(
+        "a.obj",
+        f"mtllib before renaming.mtl\n{SQUARE}#MRGB ffff0000ff003300\n#MRGB ff000000ff0000ff\n"
+        "usemtl leaf\nf 1/0/0 2/0/0 3/0/0 4/0/0\n",
+        a_mtl="newmtl leaf\nKd 0 1 0\nd 0.5\nmap_Kd .\nmap_Bump -bm 1 gone.png\n",
+    )
+    assert mesh.materials[0].color == (0, 1, 0, 1) and mesh.uvs is None
+    assert np.rint(255 * mesh.colors[:, :3]).tolist() == [[255, 0, 0], [0, 51, 0], [0, 0, 0], [0, 0, 255]]
+    assert mesh.notes == ("not drawn: normal maps, partial transparency",)
+
+
+def test_a_texture_with_an_unused_alpha_or_no_uvs_does_not_hide_the_mesh(load):
+    files = {"a_mtl": "newmtl bark\nmap_Kd bark.tga", "bark_tga": image_bytes([[[9, 8, 7, 0]]], "TGA")}
+    assert load("a.obj", f"mtllib a.mtl\nusemtl bark\n{OBJ}", **files).materials[0].cutoff == 0
+    bare = load("a.obj", f"mtllib a.mtl\nusemtl bark\n{SQUARE}f 1 2 3\n", **files)
+    assert bare.materials[0].texture is None and "no texture coordinates" in bare.notes[0]
+
+
+def test_ply_face_colours_strips_and_stray_points(load):
+    header = "ply\nformat ascii 1.0\nelement vertex 5\n" + "".join(f"property float {a}\n" for a in "xyz")
+    points = "end_header\n9 9 9\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n"
+    indices = "property list int int vertex_indices\n"
+    strips = load("a.ply", f"{header}element tristrips 1\n{indices}{points}8 1 2 3 4 -1 4 2 1\n")
+    assert strips.triangles.tolist() == [[0, 1, 2], [1, 3, 2], [3, 1, 0]] and strips.positions.max() == 1
+    rgb = "".join(f"property uchar {name}\n" for name in ("red", "green", "blue"))
+    faces = load("a.ply", f"{header}element face 2\n{indices}{rgb}{points}3 1 2 3 255 0 0\n3 2 4 3 0 255 0\n")
+    assert faces.colors[faces.triangles, :3].tolist() == [[[1, 0, 0]] * 3, [[0, 1, 0]] * 3]
+
+
 def test_a_missing_material_is_named(load):
     assert "'gone.mtl' is missing" in load("a.obj", f"mtllib gone.mtl\nusemtl bark\n{OBJ}").notes[0]
     assert (
@@ -120,6 +150,7 @@ def test_binary_stl_that_begins_with_solid(load):
     assert load("a.stl", whole).positions.ravel().tolist() == list(range(3, 12))
     with pytest.raises(TussockError, match="cut short"):
         load("a.stl", whole[:-3])
+    assert len(load("a.stl", whole + whole[84:]).triangles) == 2  # more facets than it counts
 
 
 @pytest.mark.parametrize(

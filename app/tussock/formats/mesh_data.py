@@ -1,6 +1,8 @@
 """A triangle mesh and its materials in memory, whichever file or generator they came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -49,6 +51,13 @@ class Material:
     translucency: float | None = None  # how much sun shines through, 0..1; None: judge by the leaf weights
     placeholder: bool = False  # the file gave no material, so any colour will do
 
+    @cached_property
+    def has_holes(self) -> bool:
+        """Whether anything is cut out. Exporters often ask for it on bark whose texture is quite opaque."""
+        if self.texture is None or self.cutoff <= 0:
+            return False
+        return self.color[3] * int(self.texture.pixels[..., 3].min()) < 255 * self.cutoff
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -82,6 +91,17 @@ class Mesh:
         if uvs is None or not self.v_up:
             return uvs
         return np.column_stack([uvs[:, 0], 1 - uvs[:, 1]]).astype(np.float32)
+
+
+def not_drawn(things: Iterable[str]) -> tuple[str, ...]:
+    """The note that names what a reader left out, if anything."""
+    listed = ", ".join(sorted(things))
+    return (f"not drawn: {listed}",) if listed else ()
+
+
+def cutoff_for(pixels: NDArray[np.uint8]) -> float:
+    """For formats with no word for a cut-out. An alpha that is empty all over is unused, as in many TGAs."""
+    return 0.5 if pixels[..., 3].min() < 128 <= pixels[..., 3].max() else 0.0
 
 
 def check_counts(vertices: int, triangles: int, path: PathLike | None) -> None:

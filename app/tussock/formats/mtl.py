@@ -10,7 +10,7 @@ from PIL import Image
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import exists, find_file, read_text
 from tussock.formats.image import Pixels, load_image
-from tussock.formats.mesh_data import Material, Texture, Wrap, srgb_to_linear
+from tussock.formats.mesh_data import Material, Texture, Wrap, cutoff_for, srgb_to_linear
 from tussock.formats.words import parse_numbers
 
 _NUMBER = r"\s+[-+]?[\d.]+(?:e[-+]?\d+)?(?=\s)"
@@ -18,6 +18,8 @@ _OPTION = re.compile(
     rf"-(?:(o|s|t|mm|bm|boost|texres)((?:{_NUMBER}){{1,3}})|(blendu|blendv|cc|clamp|imfchan|type)\s+(\S+))\s+",
     re.IGNORECASE,
 )
+_UNDRAWN = dict.fromkeys(("bump", "map_bump", "norm"), "normal maps")
+_UNDRAWN |= {"map_ke": "emission maps", "map_ns": "roughness maps", "map_pr": "roughness maps"}
 
 
 @dataclass
@@ -30,7 +32,7 @@ class _Entry:
         if keyword not in self.statements:
             return default
         text, line = self.statements[keyword]
-        numbers = parse_numbers(text.partition("#")[0].split(), self.path, line)
+        numbers = parse_numbers(text.partition("#")[0].removeprefix("-halo").split(), self.path, line)
         if len(numbers) not in (1, len(default)):
             raise TussockError(f"{keyword} needs {len(default)} numbers, not {len(numbers)}", self.path, line)
         return numbers * (len(default) // len(numbers))
@@ -50,6 +52,7 @@ class Library:
         self._images: dict[Path, Pixels] = {}
         self._read: set[Path] = set()
         self.notes: list[str] = []
+        self.left_out: set[str] = set()
 
     def add(self, names: str, line: int) -> None:
         """`names` is one file's name, which may have spaces in it, or several."""
@@ -58,6 +61,9 @@ class Library:
         for path in (
             [find_beside(name, self._obj_path, line) for name in names.split()] if several else [whole]
         ):
+            if not exists(path) and not several:  # people rename the pair, and the OBJ keeps the old name
+                twin = find_file(f"{self._obj_path.stem}.mtl", self._obj_path.parent)
+                path = twin if exists(twin) else path
             if not exists(path):
                 self.notes.append(f"the material file {path.name!r} is missing, so the mesh is drawn plain")
             elif path not in self._read:
@@ -84,12 +90,15 @@ class Library:
         color = (1.0, 1.0, 1.0) if texture else entry.color("kd", 0.8)
         if mask:
             texture = _masked(texture, mask)
+        self.left_out.update(what for keyword, what in _UNDRAWN.items() if keyword in entry.statements)
+        if not texture and 0 < entry.numbers("d", [1.0])[0] < 1:
+            self.left_out.add("partial transparency")
         shininess = max(entry.numbers("ns", [0.0])[0], 0.0)
         return Material(
             name,
             color=(*color, 1.0),
             texture=texture,
-            cutoff=0.5 if texture and texture.pixels[..., 3].min() < 128 else 0.0,
+            cutoff=cutoff_for(texture.pixels) if texture else 0.0,
             roughness=max(1.0 - (shininess / 1000) ** 0.5, 0.0),  # as Blender converts them
             emissive=(0.0, 0.0, 0.0) if "map_ke" in entry.statements else entry.color("ke", 0.0),
         )
@@ -100,7 +109,7 @@ class Library:
         while match := _OPTION.match(name):
             options[(match[1] or match[3]).lower()] = (match[2] or match[4]).split()
             name = name[match.end() :]
-        if not name:
+        if name in ("", "."):  # Blender writes a dot for an image that was never saved
             return None
         path = find_beside(name, entry.path, line)
         if path not in self._images:

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,16 @@ from numpy.typing import NDArray
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import decode_text
-from tussock.formats.mesh_data import Floats, Material, Mesh, check_counts, narrowed, unit, with_alpha
+from tussock.formats.mesh_data import (
+    Floats,
+    Material,
+    Mesh,
+    check_counts,
+    narrowed,
+    not_drawn,
+    unit,
+    with_alpha,
+)
 from tussock.formats.mtl import Library
 from tussock.formats.polygons import triangulate
 from tussock.formats.words import parse_numbers
@@ -54,7 +64,9 @@ class _Reader:
     def statement(self, text: str, line: int) -> None:
         words = text.partition("#")[0].split()
         keyword = words[0].lower() if words else "g"
-        if keyword in _LISTS:
+        if text.startswith("#MRGB"):
+            self._polypaint(text[5:].strip(), line)
+        elif keyword in _LISTS:
             self._row(_LISTS.index(keyword), parse_numbers(words[1:], self.path, line), line)
         elif keyword == "f":
             self._face(words[1:], line)
@@ -75,6 +87,14 @@ class _Reader:
             self.colors[len(self.lists[0]) // 3] = numbers[3:]
         self.lists[kind].extend((*numbers, 0.0, 0.0)[:3])
 
+    def _polypaint(self, digits: str, line: int) -> None:
+        """ZBrush puts its vertex colours in comments: for one vertex after another, a mask and then RGB."""
+        if not re.fullmatch("([0-9A-Fa-f]{8})*", digits):
+            raise TussockError("#MRGB needs eight hex digits for each vertex", self.path, line)
+        for row in np.frombuffer(bytes.fromhex(digits), np.uint8).reshape(-1, 4)[:, 1:] / 255:
+            if len(self.colors) < len(self.lists[0]) // 3:
+                self.colors.setdefault(len(self.colors), row.tolist())
+
     def _face(self, words: list[str], line: int) -> None:
         if len(words) < 3:
             raise TussockError(f"a face needs three corners, and this has {len(words)}", self.path, line)
@@ -84,7 +104,8 @@ class _Reader:
                 if not parts[0] or len(parts) > 3:
                     raise ValueError
                 for rows, part in zip(self.lists, (*parts, "", ""), strict=False):
-                    index = int(part) if part else None
+                    # Some exporters write 0 for a texture coordinate or a normal that is not there.
+                    index = int(part) if part and (part != "0" or rows is self.lists[0]) else None
                     if index is not None and index < 0:  # counted back from the latest
                         index += len(rows) // 3 + 1
                     if index is not None and index < 1:
@@ -114,9 +135,11 @@ class _Reader:
         check_counts(len(vertices), len(triangles), self.path)
         uvs, normals = _gather(lists[1], vertices[:, 1]), _gather(lists[2], vertices[:, 2])
         materials = tuple(self.library.material(name) if name else _PLAIN for name in self.material_slots)
-        notes = self.library.notes + (
-            [f"not drawn: {', '.join(sorted(self.left_out))}"] if self.left_out else []
-        )
+        if uvs is None and any(material.texture for material in materials):
+            self.left_out.add("textures, since there are no texture coordinates")
+            materials = tuple(
+                replace(each, texture=None, placeholder=True) if each.texture else each for each in materials
+            )
         colored = np.isin(vertices[:, 0], list(self.colors))
         return Mesh(
             positions=narrowed(lists[0][vertices[:, 0]]),
@@ -129,7 +152,7 @@ class _Reader:
             present={"COLOR_0": colored} if self.colors and not colored.all() else {},
             v_up=True,
             srgb_colors=True,
-            notes=tuple(notes),
+            notes=(*self.library.notes, *not_drawn(self.left_out | self.library.left_out)),
             source=self.path,
         )
 

@@ -17,12 +17,13 @@ from tussock.formats.mesh_data import (
     Material,
     Mesh,
     Texture,
+    cutoff_for,
     narrowed,
     unit,
     with_alpha,
 )
 from tussock.formats.mtl import find_beside, load_texture
-from tussock.formats.polygons import triangulate
+from tussock.formats.polygons import strip_triangles, triangulate
 from tussock.formats.words import parse_numbers
 
 # Each property's values end to end; for a list, also "name#": the length of each row's.
@@ -41,9 +42,8 @@ _COLOR_NAMES = (("red", "green", "blue"), ("r", "g", "b"), ("diffuse_red", "diff
 class _Element:
     name: str
     count: int
-    properties: dict[str, tuple[str, str]] = field(
-        default_factory=dict
-    )  # the types of a list's length, a value
+    # For each, the type of a list's length (empty if it is no list) and of a value.
+    properties: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
 def read_ply(data: bytes, path: Path) -> Mesh:
@@ -59,8 +59,7 @@ def read_ply(data: bytes, path: Path) -> Mesh:
         tables = _read_binary(memoryview(data)[end.end() :], elements, order, path)
     else:
         tables = _read_text(decode_text(data[end.end() :], path), elements, len(header) + 1, path)
-    types = {element.name: element.properties for element in elements}.get("vertex", {})
-    return _mesh(tables.get("vertex", {}), tables.get("face", {}), types, texture, path)
+    return _mesh(tables, elements, texture, path)
 
 
 def _parse_header(lines: list[str], path: Path) -> tuple[str, list[_Element], Texture | None]:
@@ -181,51 +180,85 @@ def _rows(data: memoryview, element: _Element, order: str, count: int) -> tuple[
     return {name: np.array(values) for name, values in columns.items()}, at
 
 
-def _mesh(
-    vertex: Columns, face: Columns, types: dict[str, tuple[str, str]], texture: Texture | None, path: Path
-) -> Mesh:
-    def stack(*choices: tuple[str, ...]) -> Floats | None:
-        for names in choices:
-            if all(name in types and not types[name][0] for name in names):
-                return np.column_stack([narrowed(vertex[name]) for name in names])
-        return None
-
-    positions = stack(("x", "y", "z"))
+def _mesh(tables: dict[str, Columns], elements: list[_Element], texture: Texture | None, path: Path) -> Mesh:
+    types = {element.name: element.properties for element in elements}
+    vertex, face = (_Table(tables.get(name, {}), types.get(name, {})) for name in ("vertex", "face"))
+    positions = vertex.stack(("x", "y", "z"))
     if positions is None:
         raise TussockError("the vertices have no x, y and z", path)
-    name = next((name for name in ("vertex_indices", "vertex_index") if len(face.get(f"{name}#", ()))), None)
-    if name is None:
-        raise TussockError("the file has no faces; a cloud of points cannot be drawn", path)
-    corners, sizes = face[name], face[f"{name}#"].astype(np.int64)
-    if sizes.min() < 3:
-        raise TussockError(f"face {np.argmin(sizes)} has {sizes.min()} corners, and needs three", path)
+    corners, sizes = _polygons(tables, path)
     if not (sound := (corners >= 0) & (corners < len(positions)) & (corners == np.floor(corners))).all():
         bad = corners[np.argmin(sound)]
         raise TussockError(f"a face uses vertex {bad:.10g}, but there are {len(positions)} vertices", path)
     corners = corners.astype(np.int64)
     triangles, _ = triangulate(positions[corners], sizes, path)
-    normals, uvs = stack(("nx", "ny", "nz")), stack(*_UV_NAMES)
-    colors = stack(*[(*names, alpha) for names in _COLOR_NAMES for alpha in ("alpha", "a")], *_COLOR_NAMES)
-    if colors is not None:
-        kind = next(types[names[0]][1] for names in _COLOR_NAMES if names[0] in types)
-        top = 65535 if kind == "H" else 1 if kind in "fd" and not (colors > 2).any() else 255
-        colors = with_alpha((colors / top).clip(0.0, 1.0))
-    kept: NDArray[np.int64] | slice = slice(None)
-    if len(face.get("texcoord", ())) == 2 * len(
-        corners
-    ):  # UVs on each face's corners, as MeshLab writes them
-        kept, uvs = corners, narrowed(face["texcoord"]).reshape(-1, 2)
-    else:
-        triangles = corners[triangles]
-    cutoff = 0.5 if texture and texture.pixels[..., 3].min() < 128 else 0.0
+
+    # MeshLab keeps UVs and colours on the faces, and then no two faces can share a vertex.
+    corner_uvs = face.columns.get("texcoord", np.empty(0))
+    has_corner_uvs = len(corner_uvs) == 2 * len(corners)
+    colors, face_colors = vertex.colors(), face.colors()
+    if face_colors is not None and (len(face_colors) != len(sizes) or colors is not None):
+        face_colors = None
+    if has_corner_uvs or face_colors is not None:
+        kept = corners
+    else:  # a stray point would be taken for part of the plant
+        used = np.bincount(corners, minlength=len(positions)) > 0
+        kept, triangles = np.flatnonzero(used), (np.cumsum(used) - 1)[corners[triangles]]
+    normals, uvs, colors = (
+        None if rows is None else rows[kept]
+        for rows in (vertex.stack(("nx", "ny", "nz")), vertex.stack(*_UV_NAMES), colors)
+    )
+    cutoff = cutoff_for(texture.pixels) if texture else 0.0
     return Mesh(
         positions=positions[kept],
         triangles=triangles.astype(np.int32),
-        normals=None if normals is None else unit(normals[kept]),
-        uvs=uvs,
-        colors=None if colors is None else colors[kept],
+        normals=None if normals is None else unit(normals),
+        uvs=narrowed(corner_uvs).reshape(-1, 2) if has_corner_uvs else uvs,
+        colors=colors if face_colors is None else np.repeat(face_colors, sizes, axis=0),
         materials=(Material(texture=texture, cutoff=cutoff, placeholder=texture is None),),
         v_up=True,
         srgb_colors=True,
         source=path,
     )
+
+
+@dataclass
+class _Table:
+    columns: Columns
+    types: dict[str, tuple[str, str]]
+
+    def stack(self, *choices: tuple[str, ...]) -> Floats | None:
+        """The first of `choices` whose properties are all there, side by side."""
+        for names in choices:
+            if all(name in self.types and not self.types[name][0] for name in names):
+                return np.column_stack([narrowed(self.columns[name]) for name in names])
+        return None
+
+    def colors(self) -> Floats | None:
+        for names in (*[(*rgb, alpha) for rgb in _COLOR_NAMES for alpha in ("alpha", "a")], *_COLOR_NAMES):
+            if (values := self.stack(names)) is not None:
+                whole = 255 if (values[:, :3] > 2).any() else 1  # some write bytes as floats
+                tops = [{"H": 65535, "f": whole, "d": whole}.get(self.types[name][1], 255) for name in names]
+                return with_alpha((values / tops).clip(0.0, 1.0))
+        return None
+
+
+def _polygons(tables: dict[str, Columns], path: Path) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """The corners of one face after another, and how many each face has."""
+    face = tables.get("face", {})
+    for name in ("vertex_indices", "vertex_index"):
+        if len(sizes := np.asarray(face.get(f"{name}#", ()), np.int64)):
+            if sizes.min() < 3:
+                raise TussockError(
+                    f"face {np.argmin(sizes)} has {sizes.min()} corners, and needs three", path
+                )
+            return face[name], sizes
+    strips = tables.get("tristrips", {})
+    if len(lengths := np.asarray(strips.get("vertex_indices#", ()), np.int64)):
+        order = np.insert(
+            strips["vertex_indices"].astype(np.float64), np.cumsum(lengths), -1
+        )  # -1 ends a strip
+        runs = [strip_triangles(run[:-1]) for run in np.split(order, np.flatnonzero(order == -1) + 1)]
+        if len(triangles := np.concatenate(runs)):
+            return triangles.ravel(), np.full(len(triangles), 3)
+    raise TussockError("the file has no faces; a cloud of points cannot be drawn", path)

@@ -1,4 +1,6 @@
-"""Cutting the polygons of OBJ and PLY files into triangles."""
+"""Cutting polygons and strips into triangles."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,12 @@ def triangulate(points: NDArray[np.floating], sizes: Integers, path: PathLike) -
                 points[start : start + size], normals[polygon]
             )
     return triangles, owners
+
+
+def strip_triangles(order: NDArray[Any]) -> NDArray[Any]:
+    """(m, 3) from the vertices of one strip, in which every other triangle is wound the other way."""
+    first = np.arange(max(len(order) - 2, 0))
+    return order[np.column_stack([first, first + 1 + first % 2, first + 2 - first % 2])]
 
 
 def _clip_ears(points: NDArray[np.floating], normal: NDArray[np.float64]) -> Integers:

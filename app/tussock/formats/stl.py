@@ -25,6 +25,8 @@ def read_stl(data: bytes, path: Path) -> Mesh:
     elif size > len(data):
         raise TussockError("the file is cut short, or is not an STL file", path)
     else:
+        if (len(data) - size) % _FACET.itemsize == 0:  # exporters that stream leave the count at 0, or short
+            count = (len(data) - _HEADER_BYTES) // _FACET.itemsize
         check_counts(3 * count, count, path)
         positions = np.frombuffer(data, _FACET, count, _HEADER_BYTES)["corners"].reshape(-1, 3)
     return Mesh(narrowed(positions), np.arange(len(positions), dtype=np.int32).reshape(-1, 3), source=path)

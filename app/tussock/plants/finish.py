@@ -46,7 +46,7 @@ def _openness(mesh: Mesh) -> Floats:
     low, extent = mesh.positions.min(axis=0), np.ptp(mesh.positions, axis=0)
     size = max(float(extent.max()), 1e-20)
     points = (mesh.positions - low) / size
-    solidity = np.array([0.3 if material.cutoff else 1.0 for material in mesh.materials])
+    solidity = np.array([0.3 if material.has_holes else 1.0 for material in mesh.materials])
     areas = np.linalg.norm(face_areas(points, mesh.triangles), axis=1) * solidity[mesh.triangle_materials()]
     # Evenly by area, so that the result does not depend on how finely the mesh is cut.
     steps = (np.arange(_SHADE_SAMPLES) + 0.5) / _SHADE_SAMPLES

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.formats.image import Pixels
-from tussock.formats.mesh_data import Material, Mesh, Texture
+from tussock.formats.mesh_data import Material, Mesh, Texture, cutoff_for
 from tussock.plants.shapes import grid_triangles, joined, lathe, plain
 
 _DESIGN_SIZE = (384, 240)
@@ -35,13 +35,13 @@ def cloth(picture: Pixels, segments: int) -> Mesh:
     drop = min(picture.shape[0] / picture.shape[1], 4.0)
     rows = max(2, round(segments * drop) + 1)
     u, v = (grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, segments + 1), np.linspace(0, 1, rows)))
-    cutoff = 0.5 if picture[..., 3].min() < 128 else 0.0
+    texture = Texture(picture, ("clamp", "clamp"))
     return Mesh(
         positions=np.column_stack([u, v * drop, 0 * u]).astype(np.float32),
         triangles=grid_triangles(rows, segments + 1),
         normals=np.tile(np.array([0, 0, 1], np.float32), (len(u), 1)),
         uvs=np.column_stack([u, 1 - v]).astype(np.float32),
-        materials=(Material("cloth", texture=Texture(picture, ("clamp", "clamp")), cutoff=cutoff),),
+        materials=(Material("cloth", texture=texture, cutoff=cutoff_for(picture)),),
     )
 
 

@@ -139,7 +139,7 @@ def _foliage(mesh: Mesh) -> Floats:
 
 
 def _verdict(material: Material) -> float:
-    if material.cutoff > 0 or _LEAF_NAME.search(material.name):
+    if material.has_holes or _LEAF_NAME.search(material.name):
         return 1.0
     return 0.0 if _WOOD_NAME.search(material.name) else 0.5
 

@@ -13,6 +13,8 @@ from tussock.formats.mesh_data import Material, Texture, Wrap
 WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 NEAREST = 9728
 MAX_TEXTURE_BYTES = 1 << 30  # decoded, for one file
+# Optional extensions that a material looks plainly different without.
+_NOTICEABLE = ("KHR_materials_transmission", "KHR_materials_emissive_strength", "KHR_materials_sheen")
 
 
 class Materials:
@@ -41,11 +43,15 @@ class Materials:
             "roughness maps": pbr.metallic_roughness_texture,
         }
         self.left_out.update(name for name, used in maps.items() if used)
+        self.left_out.update(name for name in material.extensions if name in _NOTICEABLE)
         red, green, blue, alpha = np.clip(color, 0.0, 1.0).tolist()
         texture = self._texture(info) if info else None
         # Foliage marked BLEND is a cut-out with soft edges. Cutting it needs no sorting, and casts shadows.
-        cutoff = {"OPAQUE": 0.0, "MASK": material.alpha_cutoff, "BLEND": 0.5 * alpha}[material.alpha_mode]
-        if material.alpha_mode == "BLEND" and alpha < 1:
+        # With no alpha at all it is an invisible part, such as a collision hull.
+        cutoff = {"OPAQUE": 0.0, "MASK": material.alpha_cutoff, "BLEND": alpha / 2 or 1.0}[
+            material.alpha_mode
+        ]
+        if material.alpha_mode == "BLEND" and 0 < alpha < 1:
             self.left_out.add("partial transparency")
         return Material(
             name=material.name or "",

@@ -38,13 +38,12 @@ def world_matrices(document: Document) -> tuple[Doubles, list[int]]:
         if node.matrix:
             local = np.reshape(node.matrix, (4, 4)).T
         else:
-            local = _compose(np.array([node.translation]), np.array([node.rotation]), np.array([node.scale]))[
-                0
-            ]
+            local = _compose(*(np.array([row]) for row in (node.translation, node.rotation, node.scale)))[0]
         world[index] = world[parents[index]] @ local if index in parents else local
     if not root.scenes:
         return world, order
     listed = document.item(root.scenes, root.scene or 0, "scene").nodes
+    listed = listed or next((scene.nodes for scene in root.scenes if scene.nodes), [])
     for index in listed:
         document.item(nodes, index, "node")
     return world, list(_walk(nodes, listed))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tussock.formats.gltf import schema
 from tussock.formats.gltf.document import COMPONENT_TYPES, DRACO, WIDTHS, Document
+from tussock.formats.polygons import strip_triangles
 
 TRIANGLES, STRIP, FAN = 4, 5, 6
 _WIDTHS = {
@@ -74,11 +75,10 @@ def read_numbers(
 def _triangles(order: NDArray[np.int64], mode: int) -> NDArray[np.int64]:
     if mode == TRIANGLES:
         return order.reshape(-1, 3)
+    if mode == STRIP:
+        return strip_triangles(order)
     first = np.arange(max(len(order) - 2, 0))
-    if mode == FAN:
-        return order[np.column_stack([first + 1, first + 2, np.zeros_like(first)])]
-    odd = first % 2  # every other triangle of a strip is wound the other way
-    return order[np.column_stack([first, first + 1 + odd, first + 2 - odd])]
+    return order[np.column_stack([first + 1, first + 2, np.zeros_like(first)])]
 
 
 def _decompress(

@@ -11,7 +11,16 @@ from tussock.formats.gltf.document import Document
 from tussock.formats.gltf.materials import Materials
 from tussock.formats.gltf.nodes import Doubles
 from tussock.formats.gltf.primitives import is_surface, read_geometry, read_numbers
-from tussock.formats.mesh_data import Floats, Mesh, check_counts, checked, narrowed, unit, with_alpha
+from tussock.formats.mesh_data import (
+    Floats,
+    Mesh,
+    check_counts,
+    checked,
+    narrowed,
+    not_drawn,
+    unit,
+    with_alpha,
+)
 
 MAX_PIECES = 200_000
 MAX_ATTRIBUTES = 32
@@ -48,13 +57,14 @@ def read_gltf(document: Document) -> tuple[Mesh, list[Origin]]:
     for piece in pieces:
         texture = materials[slots[piece.material]].texture
         if texture and f"TEXCOORD_{texture.uv_set}" not in piece.attributes:
-            cause = f"mesh {piece.origin.mesh} has a texture but no TEXCOORD_{texture.uv_set} to place it by"
-            raise document.error(cause)
+            library.left_out.add(f"the texture of parts that have no TEXCOORD_{texture.uv_set}")
     attributes, present = _join_attributes(document, pieces)
     if not all(is_surface(part) for mesh in document.root.meshes for part in mesh.primitives):
         library.left_out.add("points and lines")
     if document.json.get("animations"):
         library.left_out.add("keyframed animations")
+    if sum(bool(scene.nodes) for scene in document.root.scenes) > 1:
+        library.left_out.add("the file's other scenes")
     extras = document.json["asset"].get("extras")
     record = extras.get(PAINT_RECORD) if isinstance(extras, dict) else None
     triangles = np.concatenate([piece.triangles + piece.origin.vertices.start for piece in pieces])
@@ -70,7 +80,7 @@ def read_gltf(document: Document) -> tuple[Mesh, list[Origin]]:
         attributes=attributes,
         present=present,
         paint=record if isinstance(record, dict) else {},
-        notes=(f"not drawn: {', '.join(sorted(library.left_out))}",) if library.left_out else (),
+        notes=not_drawn(library.left_out),
         source=document.path,
     )
     return checked(mesh), [piece.origin for piece in pieces]

@@ -62,10 +62,10 @@ class Surfaces:
         own_vertex_shader = str(layer.settings.vertex_shader or vertex_shader)
         self._runs = []
         for material, size, end, flat in zip(mesh.materials, sizes, np.cumsum(sizes), flatness, strict=True):
-            is_textured, is_cut = material.texture is not None, material.cutoff > 0
+            is_textured, is_cut = material.texture is not None, material.has_holes
             if not size or (material.color[3] < material.cutoff):
                 continue
-            flags: dict[str, Any] = {"TEXTURED": is_textured, "CUTOUT": is_textured and is_cut, **defines}
+            flags: dict[str, Any] = {"TEXTURED": is_textured, "CUTOUT": is_cut, **defines}
             color = layer.program(vertex_shader, fragment_shader, GLOSSY=material.roughness < _MATT, **flags)
             flags["TEXTURED"] = False
             shadow = layer.program(own_vertex_shader, "plant/shadow.frag", replaceable=False, **flags)
@@ -104,9 +104,9 @@ class Surfaces:
             "u_unlit": material.unlit,
         }
         if texture := material.texture:
-            key = (id(texture.pixels), texture.wrap, texture.nearest, material.cutoff > 0)
+            key = (id(texture.pixels), texture.wrap, texture.nearest, material.has_holes)
             if key not in self._textures:
-                self._textures[key] = self._upload(texture, is_cut=material.cutoff > 0)
+                self._textures[key] = self._upload(texture, is_cut=material.has_holes)
             # A mirrored texture is uploaded with its reflection beside it, and so is twice the size.
             across, down = (0.5 if wrap == "mirror" else 1.0 for wrap in texture.wrap)
             uniforms["u_texture"] = self._textures[key]

@@ -1,5 +1,6 @@
 """A real window on an X server of its own, worked with xdotool."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -47,6 +48,34 @@ class Desktop:
     def drag(self, start, by):
         x, y = map(round, start)
         self.xdotool("mousemove", x, y, "mousedown", 1, "mousemove", x + by[0], y + by[1], "mouseup", 1)
+
+    def drop(self, content, form="text/uri-list"):
+        """Drag something onto the window and let go, as a file manager does (the XDND protocol)."""
+        from pyglet.libs.x11 import xlib
+
+        server, target = xlib.XOpenDisplay(self.display.encode()), int(self.window)
+        source = xlib.XCreateSimpleWindow(server, xlib.XDefaultRootWindow(server), 0, 0, 1, 1, 0, 0, 0)
+
+        def atom(name):
+            return xlib.XInternAtom(server, name.encode(), False)
+
+        xlib.XSetSelectionOwner(server, atom("XdndSelection"), source, xlib.CurrentTime)
+        for name, *numbers in (("XdndEnter", 5 << 24, atom(form)), ("XdndPosition",), ("XdndDrop",)):
+            event = xlib.XEvent()
+            message = event.xclient
+            message.type, message.window, message.format = xlib.ClientMessage, target, 32
+            message.message_type, message.data.l[: 1 + len(numbers)] = atom(name), [source, *numbers]
+            xlib.XSendEvent(server, target, False, 0, event)
+        if form == "text/uri-list":
+            self.until(lambda: xlib.XCheckTypedEvent(server, xlib.SelectionRequest, event))
+            asked, answer, data = event.xselectionrequest, xlib.XEvent(), content.encode()
+            text = (ctypes.c_ubyte * len(data))(*data)
+            xlib.XChangeProperty(server, target, asked.property, asked.target, 8, 0, text, len(data))
+            answer.xselection.type = xlib.SelectionNotify
+            for field in ("requestor", "selection", "target", "property"):
+                setattr(answer.xselection, field, getattr(asked, field))
+            xlib.XSendEvent(server, target, False, 0, answer)
+        xlib.XCloseDisplay(server)
 
     def picture(self):
         return np.array(ImageGrab.grab(xdisplay=self.display)).astype(int)

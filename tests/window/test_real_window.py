@@ -97,10 +97,15 @@ def test_a_slider_a_dragged_node_undo_and_save(desktop, scene, folder):
     assert not list(folder.glob("*unsaved*"))
 
 
-def test_ctrl_c_gives_one_message_and_keeps_unsaved_work(desktop, scene):
+def test_a_dropped_file_opens_and_ctrl_c_keeps_unsaved_work(desktop, scene):
     desktop.start(scene, "--size", "320x180")
     desktop.keys("x")
     desktop.until(lambda: "*" in desktop.title)
+    other = scene.with_name("тень 2.toml")
+    other.write_text(scene.read_text().replace("1.0", "3.0"))
+    desktop.drop("some words", "text/plain")
+    desktop.drop(f"{other.as_uri()}\r\n")
+    desktop.until(lambda: desktop.picture()[90, 318, 1] == 191)
     desktop.process.send_signal(signal.SIGINT)
     assert desktop.exit_code() == 130
     assert desktop.output.splitlines()[-1] == "tussock: interrupted"

@@ -133,12 +133,12 @@ def undo(bench: "Workbench", way: int) -> None:
     bench.hud.say(f"{verb.capitalize()}: {label}" if label else f"Nothing to {verb}", topic="undo")
 
 
-_PLAYING = (("Arrows", "Move"), ("Shift", "Run"), ("Space", "Jump"), ("W A S D", "Move, too"))
+_PLAYING = (("Arrows", "Move"), ("Shift", "Run"), ("Space", "Jump"), ("WASD", "Move"))
 _DIGITS = {str(number % 10): number - 1 for number in range(1, 11)}
 
 COMMANDS = (
     Command("Time", "P", "Pause", {"p": 1, "space": 1}, lambda bench, _: bench.show.toggle_pause()),
-    Command("Time", ", .", "A frame back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
+    Command("Time", ", .", "Step back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
     Command("Time", "- =", "Slower, faster", {"minus": -1, "equal": 1}, _change_speed),
     Command("Time", "R", "Restart", {"r": 1}, lambda bench, _: bench.show.restart()),
     Command("Scene", "Tab", "Next scene", {"tab": 1}, lambda bench, way: bench.next_scene(way)),

@@ -292,7 +292,7 @@ class RigEditor:
                 angle = entry.angle + chain.side * math.degrees(cmath.phase(turn))
                 values = {
                     "length": tidy(sum(chain.lengths) * abs(turn)),
-                    "angle": round((angle + 180) % 360 - 180),
+                    "angle": round((angle + 180) % 360 - 180) or None,
                 }
                 if entry.length_range:
                     values["length_range"] = [tidy(length * abs(turn)) for length in entry.length_range]

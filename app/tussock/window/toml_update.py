@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import tomlkit
@@ -15,7 +15,8 @@ def updated_text(text: str, data: Mapping[str, Any]) -> str:
     """`text`, edited as little as it takes to hold `data`."""
     try:
         document = tomlkit.parse(text.removesuffix("\n") + "\n")
-        _update_table(document, data)
+        written = tomllib.loads(text)
+        _update_table(document, data, {key for key in written if written[key] == data.get(key)})
         edited = tomlkit.dumps(document)
         if tomllib.loads(edited) == data:
             return edited
@@ -26,13 +27,13 @@ def updated_text(text: str, data: Mapping[str, Any]) -> str:
     return "\n".join([*comments, tomlkit.dumps(data)])
 
 
-def _update_table(table: Any, data: Mapping[str, Any]) -> None:
+def _update_table(table: Any, data: Mapping[str, Any], unchanged: Collection[str] = ()) -> None:
     for key in [key for key in table if key not in data]:
         del table[key]
     for key, value in data.items():
         if key not in table:
             _add(table, key, value)
-        elif not _update_inside(table[key], value):
+        elif key not in unchanged and not _update_inside(table[key], value):
             table[key] = inline(value)
 
 
@@ -57,7 +58,9 @@ def _update_list(items: Any, new: list[Any]) -> None:
     for _, start, end, first, last in reversed(steps):
         shared = min(end - start, last - first)
         for offset in range(shared):
-            if not _update_inside(items[start + offset], new[first + offset]):
+            if old[start + offset] != new[first + offset] and not _update_inside(
+                items[start + offset], new[first + offset]
+            ):
                 items[start + offset] = inline(new[first + offset])
         for index in reversed(range(start + shared, end)):
             if isinstance(items, AoT) and index:

@@ -180,6 +180,8 @@ class RigTab:
         if isinstance(flesh, NodeEntry):
             self._name(form, rig, keys, flesh.name)
             shown += _SHAPE
+        else:
+            widgets.caption("Rules grow this part, so it cannot be dragged. They are under Grow, below.")
         self._widths(form, rig, (*keys, "width"), flesh.width)
         is_root = chain.parent < 0
         first = [key for key in _SHAPE if key in shown and (key in _ROOT or not is_root)]

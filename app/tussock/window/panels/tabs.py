@@ -1,6 +1,7 @@
 """The inspector's tabs for layers, the palette and the rest of the scene."""
 
 import functools
+import itertools
 from typing import Any
 
 from imgui_bundle import imgui
@@ -76,9 +77,7 @@ class LayersTab:
         self, form: Form, subject: SceneSubject, layer: Layer[Any], settings: LayerSettings
     ) -> None:
         keys = (settings.name,)
-        counts = "  ·  ".join(
-            f"{count:,} {what.removesuffix('s' * (count == 1))}" for what, count in layer.counts().items()
-        )
+        counts = "  ·  ".join(itertools.starmap(_counted, layer.counts().items()))
         for line in filter(None, [counts, *layer.notes]):
             widgets.caption(line)
         uniforms_for = [(program.build, program.given is None) for program in layer.programs]
@@ -153,6 +152,10 @@ def scene_tab(form: Form, show: Show) -> None:
         if opened:
             idle = [key for key, field in fields.items() if (field.description or "").startswith(other)]
             form.table(subject, ("camera",), settings.camera, skip=idle)
+
+
+def _counted(things: str, count: int) -> str:
+    return f"1 {things.removesuffix('s')}" if count == 1 else f"{count:,} {things}"
 
 
 def _uniform_control(form: Form, uniform: OwnUniform, value: Any, width: float) -> Any:

@@ -21,13 +21,9 @@ layout(location = 0, index = 1) out vec4 out_keep;
 #ifdef UNDERSTUDY
 // A change of skin dissolves. Member 0 wears the new skin and member 1 the old, and each pixel shows one of
 // them. Fading their opacity instead would show the limbs through each other.
+#include "palette/match.glsl"
 flat in int v_member;
 uniform float u_new_skin_share;
-
-// 0..1, spread evenly over any small patch of pixels: Roberts's R2 sequence, in 32-bit fixed point.
-float dissolve_threshold(uvec2 pixel) {
-    return float((pixel.x * 0xC13FA9A9u + pixel.y * 0x91E10DA5u) >> 8u) / 16777216.0;
-}
 #endif
 
 uniform sampler2D u_sheet;        // all the pages, premultiplied
@@ -50,7 +46,7 @@ void main() {
 #endif
 
 #ifdef UNDERSTUDY
-    bool shows_new_skin = dissolve_threshold(uvec2(gl_FragCoord.xy)) < u_new_skin_share;
+    bool shows_new_skin = dither_threshold(ivec2(gl_FragCoord.xy), 1.0) < u_new_skin_share;
     if (shows_new_skin != (v_member == 0)) discard;
 #endif
 

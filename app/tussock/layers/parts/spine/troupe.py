@@ -81,6 +81,7 @@ class Troupe:
         self._step_ends = np.cumsum(self._step_lengths)
         self._physics_speed = _physics_speed(data, clock.period)
         self._stray_phases = marks.head_starts * 97 % 1  # unrelated to where each is in the playlist
+        self._flutter_lags = math.tau * np.outer(_FLUTTER_RATES, self._stray_phases)
 
         self.state: Arrays = {
             "cue": marks.head_starts * self._cycle(settings),  # animation seconds into the playlist
@@ -138,7 +139,10 @@ class Troupe:
 
     def placements(self, settings: SkeletonSettings, alpha: float, at: tuple[float, float]) -> Floats:
         """(n, 4): x and y in the world, and the scale along each, between two ticks."""
-        x, turn = (self.before[key] + (self.state[key] - self.before[key]) * alpha for key in ("x", "turn"))
+        x, turn = self.state["x"], self.state["turn"]
+        if alpha < 1:
+            x = x + (self.before["x"] - x) * (1 - alpha)
+            turn = turn + (self.before["turn"] - turn) * (1 - alpha)
         placed = np.empty((len(x), 4))
         placed[:, 0], placed[:, 1] = x + at[0], self.marks.places[:, 1] + at[1]
         placed[:, 3] = self.marks.sizes * settings.scale
@@ -290,15 +294,13 @@ class Troupe:
 
     def _blow(self, settings: SkeletonSettings, rates: Floats, at: tuple[float, float]) -> None:
         state, wind = self.state, self._wind
-        x = state["x"] + at[0]
-        gusts = wind.gust_at(x) if len(x) - self.marks.understudy > 1 else wind.gust(float(x[0]))
+        is_alone = len(rates) - self.marks.understudy == 1
+        gusts = wind.gust(float(state["x"][0]) + at[0]) if is_alone else wind.gust_at(state["x"] + at[0])
         air = wind.settings.strength * (1 + wind.settings.gustiness * (2 * gusts - 1)) * wind.heading[0]
         air = air * settings.wind * state["turn"] - state["pace"] * rates * settings.headwind
-        shiver = sum(
-            np.sin(math.tau * (self._clock.phase(rate) + self._stray_phases * rate))
-            for rate in _FLUTTER_RATES
-        )
-        self.crowd.wind[:, 0], self.crowd.wind[:, 1] = air, air * shiver * (settings.flutter / 2)
+        shiver = np.sin(self._flutter_lags + [[math.tau * self._clock.phase(hz)] for hz in _FLUTTER_RATES])
+        blown = self.crowd.wind
+        blown[:, 0], blown[:, 1] = air, air * (shiver[0] + shiver[1]) * (settings.flutter / 2)
 
     def _pull(
         self, drive: Drive, held: Floats, settings: SkeletonSettings, tick: Tick, at: tuple[float, float]

@@ -7,6 +7,7 @@ from PIL import Image
 
 from tussock import TussockError
 from tussock.capture.images import as_pixels
+from tussock.gpu.context import headless_context
 
 PROJECT = """
 import sys
@@ -70,3 +71,19 @@ def test_arrays_of_any_usual_kind_and_no_other():
     for wrong in (np.zeros(4), np.full((2, 2), 255.0), np.full((2, 2), np.nan), "picture.png"):
         with pytest.raises(TussockError):
             as_pixels(wrong)
+
+
+@pytest.mark.gl
+def test_a_framebuffer_is_read_from_its_own_context_or_refused(gl_context):
+    target = gl_context.simple_framebuffer((2, 2))
+    target.clear(1, 0, 0, 1)
+    unreadable = [
+        gl_context.framebuffer(depth_attachment=gl_context.depth_renderbuffer((2, 2))),
+        gl_context.framebuffer(gl_context.renderbuffer((2, 2), dtype="u1")),
+    ]
+    with headless_context().current():
+        assert as_pixels(target)[0, 0].tolist() == [255, 0, 0, 255]
+    target.release()
+    for picture in (target, *unreadable):
+        with pytest.raises(TussockError, match="framebuffer"):
+            as_pixels(picture)

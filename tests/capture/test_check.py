@@ -177,3 +177,19 @@ def test_the_report_works_offline_in_a_browser(noise, tmp_path):
         "stacked": True,
         "animation": "flicker",
     }
+
+
+@pytest.mark.gl
+def test_pictures_that_differ_keep_their_exit_code_when_no_report_can_be_written(check, tmp_path):
+    (tmp_path / "tussock-report").write_text("in the way")
+    code, _, errors = check()
+    assert code == 1
+    assert "No report" in errors
+
+
+@pytest.mark.gl
+def test_an_accent_names_the_same_reference_however_it_is_encoded(check, tmp_path):
+    suite = tmp_path / "suite.toml"
+    suite.write_text(suite.read_text().replace('"start"', '"de\u0301but"'), "utf-8")
+    assert check("--update")[0] == 0
+    assert (tmp_path / "references" / "d\u00e9but.png").exists()

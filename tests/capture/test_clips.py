@@ -163,3 +163,11 @@ def test_ctrl_c_leaves_the_earlier_file_and_nothing_else(tmp_path, name, earlier
         errors = process.communicate(timeout=60)[1]
     assert (process.returncode, errors.splitlines()[-1]) == (130, b"tussock: interrupted")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(earlier, "earlier")]
+
+
+def test_a_capture_never_replaces_a_file_that_its_scene_is_made_from(marker_scene, tussock_command, tmp_path):
+    (tmp_path / "hero.json").write_text("2")
+    options = "--sheet", "--duration", 0.1, "--set", f"marker.file={tmp_path / 'hero.json'}"
+    code, _, errors = tussock_command("capture", marker_scene, "-o", tmp_path / "hero.png", *options)
+    assert (code, (tmp_path / "hero.json").read_text(), (tmp_path / "hero.png").exists()) == (2, "2", False)
+    assert "hero.json: the scene is made from this file" in errors

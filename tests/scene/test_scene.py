@@ -123,3 +123,18 @@ def test_damaged_scene_files_are_read_or_refused(name, tmp_path):
             assert error.file and error.line
             refused += 1
     assert refused
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("width = 16", "width =\u00a016", r"scene\.toml:4: .*no-break space"),
+        ('"#000"', "\u201cfff\u201d", r"scene\.toml:7: .*left double quotation mark"),
+        ("width = 16", "a." * 70 + "b = 1", "nested too deeply"),
+        ('"side.txt"', '""', r"scene\.toml:11: .*name is empty"),
+    ],
+)
+def test_pasted_characters_and_odd_shapes_are_named(marker_scene, old, new, message):
+    marker_scene.write_text(marker_scene.read_text().replace(old, new), "utf-8")
+    with pytest.raises(TussockError, match=message):
+        open_scene(marker_scene)

@@ -153,3 +153,31 @@ def test_a_thousand_reloads_leave_the_gl_objects_as_they_were(stage, tmp_path):
         stage.reload()
     assert np.array_equal(stage.frame(), picture)
     assert count_gl_objects(stage) == before
+
+
+def test_values_of_a_layer_outlive_a_half_written_file_that_lacks_it(marker_scene):
+    half = marker_scene.read_text()
+    whole = half + '[[layer]]\nname = "last"\nkind = "marker"\nfile = "side.txt"\n'
+    marker_scene.write_text(whole)
+    with Stage(marker_scene, (8, 8), settings={"last.speed": 3, "last.bob": 1}) as stage:
+        stage.set("last.rate", 2)
+        for text in (half, half + "\n", whole + "bob = 5\n"):
+            marker_scene.write_text(text)
+            assert stage.reload() == []
+        assert [stage.get(f"last.{name}") for name in ("speed", "rate", "bob")] == [3, 2, 5]
+
+
+def test_a_fault_that_no_reader_foresaw_is_an_error_like_any_other(stage, tmp_path):
+    (tmp_path / "side.txt").write_text("wide")  # the marker reads it with a bare float()
+    (error,) = stage.reload()
+    assert "ValueError" in error
+    assert middle(stage) == ORANGE
+
+
+def test_an_error_goes_when_an_edit_puts_its_file_out_of_use(stage, tmp_path):
+    (tmp_path / "game.hex").write_text("000000\nff8000\n")
+    stage.set("palette.name", tmp_path / "game.hex")
+    (tmp_path / "game.hex").write_text("")
+    assert stage.reload()
+    stage.set("palette.name", "ember")
+    assert stage.reload() == []

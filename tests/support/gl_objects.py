@@ -10,6 +10,7 @@ _NAMES_ASKED = 20_000
 
 
 def count_gl_objects(stage):
+    stage.frame()  # the driver keeps a deleted program until another has drawn
     context = production_of(stage).context
     with context.current():
         asks = {kind: gl_function(context.gl, f"glIs{kind}", ctypes.c_bool) for kind in _KINDS}

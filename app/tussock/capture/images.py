@@ -1,6 +1,8 @@
 """The things that a test may offer as its picture: an array, a Pillow image or a moderngl framebuffer."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,8 @@ def as_pixels(picture: Any) -> Pixels:
     if isinstance(picture, Image.Image):
         return image_pixels(picture)
     if hasattr(picture, "color_attachments"):
-        return _read_framebuffer(picture)
+        with _context_of(picture):
+            return _read_framebuffer(picture)
     array = np.asarray(picture)
     array = array[..., None] if array.ndim == 2 else array
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:
@@ -40,10 +43,26 @@ def renderer_of(picture: Any) -> str:
     return f"{context.info['GL_RENDERER']}, {context.info['GL_VERSION']}" if context else NO_RENDERER
 
 
+@contextmanager
+def _context_of(source: Any) -> Iterator[None]:
+    """With another context current, a read gives that one's pixels and no error."""
+    from tussock.gpu.current import context_set_aside
+
+    if type(source.mglo).__name__ == "InvalidObject" or type(source.ctx.mglo).__name__ == "InvalidObject":
+        raise TussockError("the framebuffer or its context has been released")
+    if source.ctx.screen:  # a window's context is its toolkit's to make current
+        yield
+    else:
+        with context_set_aside(), source.ctx:
+            yield
+
+
 def _read_framebuffer(source: Any) -> Pixels:
     from tussock.gpu.pixels import read_pixels
 
-    attachments = source.color_attachments or ()
+    attachments = source.color_attachments  # None for a window's
+    if attachments == () or (attachments and attachments[0].dtype[0] in "iu"):
+        raise TussockError("a framebuffer of depths or integers is not a picture; read it, and pass an array")
     if not (attachments and attachments[0].samples):
         return read_pixels(source)
     # Reading a multisampled target gives garbage and no error, so resolve it, in its own format.

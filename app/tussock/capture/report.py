@@ -47,7 +47,9 @@ def write_report(
             "this is not an earlier report, so it is left alone; choose another folder", folder / _PAGE
         )
     with staging(folder / _PAGE) as scratch:
-        (scratch / _PAGE).write_text(_page(outcomes, landmark, folder), "utf-8")
+        (scratch / _PAGE).write_text(
+            _page(outcomes, landmark if source == "suite" else "pytest", folder), "utf-8"
+        )
         (scratch / _MANIFEST).write_text(manifest.model_dump_json(indent=1), "utf-8")
         for file, outcome in failures.items():
             (scratch / file).write_bytes(outcome.actual)
@@ -73,7 +75,10 @@ def accept(folder: Path, root: Path) -> list[Path]:
     """Make a report's failed frames the references under `root`. All are checked before any is written."""
     manifest = read_manifest(folder)
     if not inside(root, manifest.landmark).exists():
-        raise TussockError(f"the report is of {manifest.landmark}, which is not in {root}", folder)
+        advice = "name that suite" if manifest.source == "suite" else "run this in pytest's root folder"
+        raise TussockError(
+            f"the report is of {manifest.landmark}, which is not in {root.absolute()}; {advice}", folder
+        )
     accepted = {}
     for file, reference in manifest.frames.items():
         if not reference.endswith(".png"):

@@ -1,5 +1,6 @@
 """`tussock check`."""
 
+import os
 import shlex
 import sys
 from collections import Counter
@@ -76,6 +77,8 @@ def _accept(folder: Path, suite: Path | None) -> None:
     from tussock.capture.report import accept, read_manifest
     from tussock.capture.suite import find_suite
 
-    root = find_suite(suite).parent if read_manifest(folder).source == "suite" else Path()
+    manifest = read_manifest(folder)
+    is_here = manifest.source == "pytest" or (suite is None and os.path.isfile(manifest.landmark))
+    root = Path() if is_here else find_suite(suite).parent
     written = accept(folder, root)
     print("\n".join(f"Accepted {path}" for path in written) or "The report has no failed frames.")

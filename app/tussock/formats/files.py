@@ -16,7 +16,7 @@ from pathlib import Path
 from tussock.errors import TussockError, unknown_name
 
 PathLike = str | os.PathLike[str]
-Stamp = tuple[int, int, int] | str | None  # a file's (mtime, size, inode), a draft's text, or missing
+Stamp = tuple[int, ...] | str | None  # a file's times, size and inode; a draft's text; or missing
 
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 1 << 28
@@ -62,8 +62,9 @@ class Watch:
             status = os.stat(path)
         except (OSError, ValueError):
             return None
-        # The inode catches editors that save by renaming within one clock tick.
-        return status.st_mtime_ns, status.st_size, status.st_ino
+        # The inode catches editors that save by renaming within one clock tick, and the second time
+        # catches a copy that keeps its date, or mended permissions.
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def _watch(path: Path) -> str | None:

@@ -93,6 +93,8 @@ def resolve_file(name: str, folder: Path) -> Path:
 def _resolve_file(value: object, info: ValidationInfo) -> object:
     if not isinstance(value, str | Path):
         return value
+    if not str(value).strip():
+        raise ValueError("the file's name is empty; name one, or leave the key out")
     try:
         return resolve_file(str(value), (info.context or {}).get("folder", Path()))
     except TussockError as error:

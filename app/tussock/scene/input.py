@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tussock.errors import TussockError, unknown_name
@@ -30,6 +30,8 @@ NO_INPUT = Input()
 
 
 def checked_input(keys: Iterable[str], axes: Sequence[float], pointer: Sequence[float] | None) -> Input:
+    if isinstance(keys, Mapping):  # {"left": False, "right": True}
+        keys = [key for key, is_held in keys.items() if is_held]
     held = frozenset([keys] if isinstance(keys, str) else map(str, keys))
     for key in held.difference(ACTIONS):
         raise TussockError(unknown_name("action", key, ACTIONS))

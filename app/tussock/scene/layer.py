@@ -36,6 +36,8 @@ class Surroundings:
     inputs: InputLog  # lets a layer with no state look at the recent past
     world: World = field(default_factory=World)
     layer_names: Collection[str] = ()  # for refusing a misspelt point
+    transparent: bool = False  # a capture leaves the backdrop out, so there is nothing to cast a shadow on
+    followed: str | None = None  # the layer that a capture shows alone and holds in place
 
 
 @dataclass(frozen=True)

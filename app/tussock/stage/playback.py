@@ -119,24 +119,24 @@ class Playback:
             values[edit.name] = edit.value
         return values
 
-    def rebase(self, base: Scene, stale: Collection[str]) -> None:
+    def rebase(self, base: Scene, stale: Collection[str], *, may_replay: bool = True) -> None:
         """Carry on from changed files. If they are refused, nothing changes."""
         self.mend()
         edits, moments = self._edits_upon(base)
         scene, drift, applied = moments[self._applied]
         before = self.cast.layers
         rebuilt = self._take(scene, self.tick, drift, stale)
-        for name in rebuilt & before.keys():
-            if type(before[name]) is type(self.cast.layers[name]):
-                self.cast.layers[name].take_over(before[name])
         self.base, self.edits, self._applied = base, edits, applied
-        self._publish()
         self.snapshots.drop_after(self.tick)
         self.snapshots.forget(rebuilt)
         for snapshot in self.snapshots.kept:
             snapshot.scene, snapshot.drift, snapshot.edits_applied = moments[snapshot.edits_applied]
         self.snapshots.drop_until(self._tick_for(_REPLAY_ON_RELOAD_SECONDS))
-        if self._must_tick() and self.is_near(self.time):
+        for name in rebuilt & before.keys():
+            if type(before[name]) is type(self.cast.layers[name]):
+                self.cast.layers[name].take_over(before[name])
+        self._publish()
+        if may_replay and self._must_tick() and self.is_near(self.time):
             time = self.time
             self._restore(self.snapshots.kept[0])
             self.seek(time)

@@ -53,6 +53,8 @@ class Production:
         with self._scene_watch.recording():
             scene = open_scene(brief.path)
         self._as_written = scene
+        # Values for layers that have left the file, each with the scene that last had its layer.
+        self._set_aside: dict[str, tuple[object, Scene]] = {}
         self._reloads = 0
         self.settings, inputs, edits = _opening(scene, brief)
         scene = scene.with_values(self.settings)
@@ -64,7 +66,7 @@ class Production:
         self._mount(scene, inputs, edits)
 
     def edit(self, name: str, value: object) -> None:
-        playback = self.playback
+        playback, sources = self.playback, self._errors and self.sources
         value = playback.scene.interpret(name, value)
         if name in _RESTARTING:
             self._remount(playback.base.with_values({name: value}))
@@ -72,6 +74,8 @@ class Production:
         else:
             self._follow_palette(playback.scene.with_values({name: value}))
             playback.edit(name, value)
+        if sources and sources != self.sources:
+            self._errors = ()  # the broken file may be out of use now; if not, the next reload says so again
 
     @property
     def revision(self) -> int:
@@ -147,17 +151,14 @@ class Production:
             self._reloads += 1
         except TussockError as error:
             self._errors = error.problems if isinstance(error, ShaderError) else [error]
+        except Exception as error:  # a value that no reader foresaw must not cost someone their unsaved work
+            self._errors = [TussockError(f"Tussock failed on this edit with {error!r:.200}", self.brief.path)]
 
     def _reopen(self, stale: Sequence[str]) -> None:
         watch = Watch(self.drafts)
         with watch.recording():
             written = open_scene(self.brief.path)
-            # A value changed in the file wins over one that was asked for or settled earlier.
-            settings = {
-                name: value
-                for name, value in self.settings.items()
-                if written.agrees_with(self._as_written, name)
-            }
+            settings, set_aside = self._settings_upon(written)
             scene = written.with_values(settings)
         self._follow_palette(scene)
         if any(
@@ -165,8 +166,30 @@ class Production:
         ):
             self._remount(scene)
         else:
-            self.playback.rebase(scene, stale)
-        self._scene_watch, self._as_written, self.settings = watch, written, settings
+            self.playback.rebase(scene, stale, may_replay=not self.drafts)  # a draft follows the mouse
+        self._scene_watch, self._as_written = watch, written
+        self.settings, self._set_aside = settings, set_aside
+
+    def _settings_upon(self, written: Scene) -> tuple[dict[str, object], dict[str, tuple[object, Scene]]]:
+        """The settings to keep and those to set aside. A value changed in the file wins over them.
+
+        A half-written file may lack its last layers, whose values must still be there when they come back.
+        """
+
+        def is_gone(name: str, before: Scene) -> bool:
+            return (owner := name.partition(".")[0]) in before.layers and owner not in written.layers
+
+        edited = self.playback.edited_values().items()
+        values = [*self.settings.items(), *(item for item in edited if is_gone(item[0], self._as_written))]
+        asked = self._set_aside | {name: (value, self._as_written) for name, value in values}
+        return (
+            {
+                name: value
+                for name, (value, before) in asked.items()
+                if written.agrees_with(before, name) and not is_gone(name, before)
+            },
+            {name: (value, before) for name, (value, before) in asked.items() if is_gone(name, before)},
+        )
 
     def _remount(self, scene: Scene) -> None:
         """Start again with the edits so far, and go to the same time unless that means a long simulation."""
@@ -186,6 +209,8 @@ class Production:
         clock = Clock(period=period)
         wind = Wind(settings.wind, clock, settings.seed)
         around = Surroundings(self.device, self.programs, settings, clock, wind, rate, inputs)
+        shot = self.brief.shot
+        around.transparent, around.followed = shot.transparent, shot.only if shot.follow else None
         cast = Cast(around, self.drafts)
         before = dict(vars(self))
         with self.context.current():

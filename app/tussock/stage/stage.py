@@ -105,7 +105,10 @@ class Stage:
         return production_of(self).playback.scene.setting(name).value
 
     def set(self, name: str, value: object) -> None:
-        """Change a setting from now on. The edit is logged, so seeking to an earlier time undoes it."""
+        """Change a setting from now on. The edit is logged, so seeking to an earlier time undoes it.
+
+        A new `seed` or `tick_rate` starts the run again, with no input logged.
+        """
         production_of(self).edit(name, value)
 
     def frame(self) -> NDArray[np.uint8]:
@@ -157,6 +160,6 @@ def _checked_size(size: Sequence[int]) -> tuple[int, int]:
         width, height = size
         if all(math.isfinite(side) and side == int(side) and side >= 1 for side in size):
             return int(width), int(height)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise TussockError(f"the size must be a width and a height of at least one pixel, not {size!r}")

@@ -44,7 +44,7 @@ class Painter:
         self.scale = scale
 
     def title(self, name: str, about: str, room: float) -> Image.Image:
-        lines = self._wrap(about, _QUIET, min(room, 520) - 32)[:3] if about else []
+        lines = self._wrap(about, _QUIET, min(room, 680) - 32)[:3] if about else []
         width = max([self._width(name, _TITLE), *(self._width(line, _QUIET) for line in lines)])
         self._begin(width + 32, 46 + 18 * len(lines) + 3 * bool(lines))
         self._text(16, 23, name, _TITLE)

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 STILL_TIME = 2.0  # s: by then everything is moving
 _TILE_SIZE = (640, 360)
-_GAP = 12
+_GAP, _CAPTION = 12, 72
 
 
 def write_still(target: str | None, arguments: Mapping[str, Any]) -> Path:
@@ -48,7 +48,7 @@ def _every_scene(arguments: Mapping[str, Any]) -> Image.Image:
     names = list(built_in_scenes())
     size = arguments.get("size", _TILE_SIZE)
     columns = min(3, len(names))
-    across, down = size[0] + _GAP, size[1] + _GAP
+    across, down = size[0] + _GAP, size[1] + _CAPTION
     sheet = Image.new(
         "RGBA", (columns * across + _GAP, math.ceil(len(names) / columns) * down + _GAP), theme.INK
     )
@@ -59,7 +59,8 @@ def _every_scene(arguments: Mapping[str, Any]) -> Image.Image:
             key: value for key, value in arguments.items() if not (index and key in ("settings", "replay"))
         }
         tile, about = _frame(name, {**own, "size": size})
-        label = Painter(0.9).title(name, about, max(100, size[0] - 2 * _GAP))
-        tile.alpha_composite(label, (_GAP, _GAP))
-        sheet.paste(tile, (_GAP + index % columns * across, _GAP + index // columns * down))
+        left, top = _GAP + index % columns * across, _GAP + index // columns * down
+        sheet.paste(tile, (left, top))
+        label = Painter(1.0).title(name, about, max(100, across))
+        sheet.alpha_composite(label.crop((_GAP, 0, across, _CAPTION)), (left, top + size[1]))
     return sheet

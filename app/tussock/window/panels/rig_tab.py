@@ -263,7 +263,8 @@ class RigTab:
         if places := {kind: spots(found) for kind, found in specimen.path_places().items()}:
             curve = spots(specimen.curve())
             for start, end in itertools.pairwise(curve):
-                line(start, end, theme.faded(theme.TEXT, 0.45), 1.5)
+                line(start, end, theme.faded(theme.INK, 0.35), 3.5)
+                line(start, end, theme.faded(theme.TEXT, 0.8), 1.3)
             for index, point in enumerate(places["point"]):
                 for kind in ("before", "handle"):
                     line(point, places[kind][index], theme.faded(theme.MOSS, 0.9), 1.2)

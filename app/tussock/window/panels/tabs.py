@@ -21,6 +21,7 @@ from tussock.window.subjects import SceneSubject
 _LAYER_ROW = 24.0
 _MOST_LAYER_ROWS = 6.5  # the half shows that there are more
 _SWATCH, _MOST_SWATCHES = 28.0, 512
+_SCENE_TABLES = ("light", "render", "tween")
 _PLANE = ("depth", "parallax", "vertex_shader", "fragment_shader")
 
 
@@ -145,13 +146,15 @@ def palette_tab(form: Form, show: Show) -> None:
 def scene_tab(form: Form, show: Show) -> None:
     subject, settings = SceneSubject(show.document), show.scene.settings
     imgui.dummy((0, 4))
-    form.table(subject, (), settings, skip=["wind", "palette", "camera"])
     other = "Orbit:" if settings.camera.kind == "flat" else "Flat:"
     fields = type(settings.camera).model_fields
     with form.section("Camera") as opened:
         if opened:
             idle = [key for key, field in fields.items() if (field.description or "").startswith(other)]
             form.table(subject, ("camera",), settings.camera, skip=idle)
+    form.table(subject, (), settings, only=_SCENE_TABLES)
+    widgets.heading("Set-up")
+    form.table(subject, (), settings, skip=["wind", "palette", "camera", *_SCENE_TABLES])
 
 
 def _counted(things: str, count: int) -> str:

@@ -1,13 +1,12 @@
 #version 410 core
-// Puts the painted bed under still water, once. Alpha keeps the depth, for the light that moves.
+// Puts a tile of the bed under still water, once. Alpha keeps the depth, for the light that moves.
 
 #include "pool/basin.glsl"
 
-in vec2 v_uv;
 in vec2 v_world;
 out vec4 out_color;
 
-uniform sampler2D u_bed;
+uniform sampler2D u_bed;  // the same tile dry, with an apron round it
 uniform vec4 u_shallow;
 uniform vec4 u_deep;
 uniform float u_murk;
@@ -19,9 +18,11 @@ void main() {
 
     // The deeper the bed, the more blurred it is: a spiral of samples.
     vec3 bed = vec3(0.0);
-    vec2 blur = 7.0 * sunk * sunk / (2.0 * u_view.zw);
+    float texels = float(textureSize(u_bed, 0).x), apron = 0.5 * texels - u_view.z / u_pixel;
+    vec2 uv = 0.5 + (v_world - u_view.xy) / (u_pixel * texels);
+    float blur = min(7.0 * sunk * sunk / u_pixel, apron) / texels;
     for (float tap = 0.5; tap < 8.0; tap++) {
-        bed += texture(u_bed, v_uv + blur * sqrt(tap / 8.0) * vec2(cos(2.4 * tap), sin(2.4 * tap))).rgb / 8.0;
+        bed += texture(u_bed, uv + blur * sqrt(tap / 8.0) * vec2(cos(2.4 * tap), sin(2.4 * tap))).rgb / 8.0;
     }
     bed *= mix(vec3(1.0), vec3(0.8, 0.77, 0.72), smoothstep(-0.06, -0.02, depth) * (1.0 - under));  // wet sand
 
@@ -31,8 +32,8 @@ void main() {
     vec3 glow = mix(u_shallow.rgb * vec3(0.2, 0.66, 0.72), u_deep.rgb, smoothstep(0.05, 0.8, sunk));
     vec3 color = mix(tinted, glow, hidden);
 
-    vec2 lens = v_uv - vec2(0.42, 0.58);
-    color *= 1.1 - vec3(0.5, 0.46, 0.4) * dot(lens, lens);
+    vec2 off_centre = (v_world - u_basin.xy) / u_basin.z - vec2(-0.3, -0.1);  // the sun is brightest here
+    color *= 1.1 - vec3(0.22, 0.2, 0.17) * smoothstep(0.0, 1.3, length(off_centre));
     float dither = (random(ivec2(gl_FragCoord.xy)) - 0.5) / 255.0;
     // Half of alpha's range is spent near the waterline, where the foam needs it.
     out_color = vec4(color + dither, 0.2 + 0.8 * sign(depth) * sqrt(abs(depth)));

@@ -3,7 +3,7 @@
 
 #include "common/frame.glsl"
 
-in vec3 in_pebble;  // x, y and radius
+in vec4 in_pebble;  // x, y, radius and seed
 
 out vec2 v_place;  // in radii from its centre
 flat out float v_radius;
@@ -12,6 +12,6 @@ flat out uint v_seed;
 void main() {
     v_place = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * 1.6;
     v_radius = in_pebble.z;
-    v_seed = uint(gl_InstanceID);
-    gl_Position = u_view_projection * vec4(in_pebble.xy + v_place * in_pebble.z, 0.0, 1.0);
+    v_seed = uint(in_pebble.w);
+    gl_Position = vec4((in_pebble.xy + v_place * in_pebble.z - u_view.xy) / u_view.zw, 0.0, 1.0);
 }

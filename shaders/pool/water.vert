@@ -5,6 +5,7 @@
 
 in vec2 in_corner;  // 0..1 across the picture
 
+uniform vec4 u_bed_window;  // the picture's corner (xy) and size (zw) in the bed's texture
 uniform vec3 u_phases;  // of three waves, 0..1
 uniform float u_caustics;
 
@@ -18,13 +19,17 @@ vec2 wave(vec2 p, vec2 direction, float size, float phase) {
 }
 
 void main() {
-    vec2 clip = in_corner * 2.0 - 1.0;
+    // A software renderer shades blocks of 4x4 pixels, and twice those that a cell's edge cuts through.
+    vec2 corner = 4.0 * round(in_corner * ceil(u_resolution / 4.0)) / u_resolution;
+    vec2 clip = corner * 2.0 - 1.0;
     vec2 p = u_view.xy + clip * u_view.zw;
     vec2 a = wave(p, vec2(0.94, 0.34), 230.0, u_phases.x) + wave(p, vec2(-0.5, 0.87), 170.0, u_phases.y);
     vec2 b = wave(p, vec2(0.26, -0.97), 200.0, u_phases.z) + wave(p, vec2(-0.91, -0.42), 150.0, u_phases.x);
     float depth = water_depth(p);
 
-    v_uv = in_corner + (a + b) * 1.5 * smoothstep(0.03, 0.4, depth) / (2.0 * u_view.zw);
+    // The bed is painted only a few pixels past the picture's edge.
+    vec2 refraction = (a + b) * min(1.5, 3.0 * u_pixel) * smoothstep(0.03, 0.4, depth);
+    v_uv = u_bed_window.xy + u_bed_window.zw * (corner + refraction / (2.0 * u_view.zw));
     // Slow noise stretches the pattern, so that its repeats do not show.
     vec2 stretch = vec2(value_noise(p / 310.0 + 5.0), value_noise(p / 310.0 + 17.0));
     v_net = (mat2(0.92, 0.39, -0.39, 0.92) * p + 7.0 * a + 5.0 * b + 110.0 * stretch) / 370.0;

@@ -30,8 +30,11 @@ void main() {
     color *= mix(vec3(1.0), mix(u_shade, vec3(1.1), clamp(0.8 * facing + 0.28, 0.0, 1.0)), v_finish.x);
     // A highlight lies along the body where its side faces halfway between the light and the eye.
     vec2 off_highlight = outwards - 0.55 * v_light.xy * vec2(abs(outwards.x), 1.0);
-    float highlight = max(1.0 - 22.0 * dot(off_highlight, off_highlight), 0.0);
-    color += (skin.a - color) * highlight * highlight * v_finish.y * v_finish.x * (0.45 + abs(v_light.y));
+    // On a thin body it would fall between the pixels and glitter, so there it is broader and dimmer.
+    float focus = min(0.24 * radius * v_sharpness, 1.0);
+    float highlight = max(1.0 - 22.0 * focus * focus * dot(off_highlight, off_highlight), 0.0);
+    float shine = focus * v_finish.y * v_finish.x * (0.45 + abs(v_light.y));
+    color += (skin.a - color) * highlight * highlight * shine;
 
     color = mix(color, v_haze.rgb * skin.a, v_haze.a);
     vec4 result = vec4(color, skin.a) * (coverage * v_finish.z);

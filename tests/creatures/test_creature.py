@@ -83,6 +83,22 @@ def test_a_head_follows_a_named_point():
     assert abs(head[-1] - (-300 + 200j)) < 0.5
 
 
+@pytest.mark.parametrize(
+    ("chain", "path", "most"),
+    [
+        ({"length": 2, "width": 0.3}, {"points": [(-2, 0), (0, 1), (2, 0), (0, -1)], "speed": 1}, (5, 3)),
+        ({"length": 300, "gravity": 900}, None, (420, 420)),
+        ({"length": 300, "gravity": 900, "at": (220, 0)}, None, (340, 220)),
+    ],
+)
+def test_the_box_that_frames_a_creature_is_snug(chain, path, most):
+    creature = Creature({"nodes": [{}, {"count": 20, **chain}], "path": path})
+    low, high = creature.extent()
+    assert (high - low < most).all()
+    live(creature, 4)
+    assert ((low < creature.joints()) & (creature.joints() < high)).all()
+
+
 @pytest.mark.parametrize("name", ["fish", "tentacle", "leviathan"])
 def test_twenty_ticks_a_second_give_the_same_motion_as_many_more(name):
     slow, fast = (live(Creature(f"rigs/{name}.toml"), 3, rate)[-1] for rate in (20, 120))

@@ -5,9 +5,11 @@ import pytest
 from PIL import Image
 
 from tussock import Stage, TussockError
+from tussock.paths import ASSETS
 from tussock.scene.input import NO_INPUT
 from tussock.scene.layer import Tick
 from tussock.scene.world import World
+from tussock.stage.renderer import Shot
 from tussock.stage.stage import production_of
 
 pytestmark = pytest.mark.gl
@@ -96,6 +98,43 @@ def test_the_debug_view_marks_anchors_and_targets(picture):
     assert seen[100, 60].tolist() == pytest.approx([102, 255, 102], abs=1)
 
 
+def test_a_thin_glossy_limb_does_not_glitter(picture):
+    limb = "[skin]\ncolor = '#000'\ngloss = 1\n" + straight("width = 3\nangle = 3")
+    shine = picture(limb)[:, 30:90, 0].sum(axis=0)
+    assert shine.min() > 0.5 * shine.max() > 0
+
+
+def test_copies_out_of_sight_are_not_drawn_but_their_fins_are(tmp_path):
+    fin = "[[fins]]\nangle = 90\nlength = 40\ncolor = '#f00'\n"
+    (tmp_path / "rig.toml").write_text(FLAT + straight() + fin)
+    layer = "[[layer]]\nkind = 'rig'\nfile = 'rig.toml'\ncopies = [[0, -80], [900, 0]]"
+    (tmp_path / "scene.toml").write_text(f"[camera]\nwidth = 120\n{layer}")
+    with Stage(tmp_path / "scene.toml", size=(60, 60)) as stage:
+        assert stage.frame()[-3, 10, 0] > 150
+        rigs = production_of(stage).playback.cast.layers["rig"]
+        one = rigs.counts()["segments"]
+        stage.set("camera.zoom", 0.05)
+        stage.frame()
+        assert rigs.counts()["segments"] > one
+        stage.set("camera.pan", (0, 9000))
+        stage.frame()
+        assert rigs.counts()["segments"] == 0
+
+
+def test_a_followed_loop_walks_straight_at_its_own_pace_and_casts_no_shadow():
+    shot = Shot(loop=0.6, only="subject", follow=True, transparent=True)
+    lizard = ASSETS / "rigs/lizard.toml"
+    with Stage(lizard, (96, 96), _shot=shot) as stage:
+        first, start = stage.frame(), stage.probe()["subject"]["joints"]
+        stage.seek(0.6)
+        assert np.abs(stage.probe()["subject"]["joints"] - start - (-55 * 0.6, 0)).max() < 0.01
+    with Stage(lizard, (96, 96), settings={"subject.shadow": "#00000000"}, _shot=shot) as stage:
+        assert (stage.frame() == first).all()
+    columns = np.flatnonzero(first[..., 3].any(axis=0))
+    assert 0 < columns[0] < 16
+    assert 80 < columns[-1] < 95
+
+
 def test_a_bad_placement_names_its_line_in_the_scene(picture):
     with pytest.raises(TussockError, match=r"scene.toml:9: .*scale must be"):
         picture(straight(), "copies = [[0, 0, 0, 0]]")
@@ -105,7 +144,7 @@ def test_a_layer_takes_terrain_from_the_world_and_haze_while_it_runs(tmp_path):
     (tmp_path / "rope.toml").write_text(FLAT + straight("gravity = 900\ncollide = true"))
     corners = np.array([(-99.0, -20), (99, -20), (99, -99), (-99, -99)])
     world = World(colliders=np.stack([corners, np.roll(corners, 1, axis=0)], axis=1))
-    with Stage(tmp_path / "rope.toml", size=(64, 64), settings={"render.background": "#000"}) as stage:
+    with Stage(tmp_path / "rope.toml", size=(64, 64), _shot=Shot(transparent=True)) as stage:
         layer = production_of(stage).playback.cast.layers["subject"]
         for _ in range(240):
             layer.tick(Tick(1 / 60, NO_INPUT, world))
@@ -156,12 +195,13 @@ def test_joints_stay_finite_and_bones_their_length_for_ten_minutes(creatures):
         creatures.seek(second + 1)
 
 
-def test_the_swarm_follows_the_pointer():
-    with Stage("swarm", size=(64, 36), settings={"swarm.count": 1000}) as stage:
+def test_the_swarm_follows_the_pointer_and_tells_of_a_misspelt_threat(caplog):
+    with Stage("swarm", size=(64, 36), settings={"swarm.count": 1000, "swarm.flee": "huntre"}) as stage:
         for _ in range(200):
             stage.step(pointer=(-500, 300))
         arrays = stage.probe()["swarm"]
     heads = arrays["joints"][arrays["parents"] < 0]
     assert len(heads) == 1000
+    assert caplog.text.count("did you mean 'hunter'") == 1
     assert np.percentile(np.hypot(*(heads - (-500, 300)).T), 90) < 220
     assert stretch(arrays) < 0.02

@@ -212,24 +212,36 @@ def test_random_trees_keep_their_lengths_and_limits_whatever_pulls_them(seed):
 FORCES = {"stiffness": 100, "inertia": 3, "gravity": 900, "wind": 100}
 
 
+@pytest.mark.parametrize("limited", [False, True])
 @pytest.mark.parametrize("seed", range(25))
-def test_random_trees_follow_several_anchors_that_can_all_be_met(seed):
-    """The anchors are read off a twin that moves by its joint angles, so an exact pose always exists."""
+def test_random_trees_follow_several_anchors_that_can_all_be_met(seed, limited):
+    """The anchors are read off a twin that turns its joints within their limits, so an exact pose exists."""
     rng = np.random.default_rng(seed)
-    nodes = [replace(node, sway=180) for node in random_tree(rng, int(rng.integers(6, 30)))]
+    nodes = random_tree(rng, int(rng.integers(6, 30)))
+    nodes = nodes if limited else [replace(node, sway=180) for node in nodes]
     anchors = rng.choice(np.arange(1, len(nodes)), 3, replace=False)
     batch = RigBatch(Rig([replace(n, anchor="world") if i in anchors else n for i, n in enumerate(nodes)]))
-    rates = rng.uniform(-1, 1, len(nodes))
+    angles, sways = np.array([(node.angle, node.sway) for node in nodes]).T
+    rates = rng.uniform(-1, 1, len(nodes)) * np.minimum(sways / 16, 1)
     for tick in range(1, 15):
-        twin = Rig(
-            [replace(node, angle=node.angle + rate * tick) for node, rate in zip(nodes, rates, strict=True)]
-        )
+        twin = Rig([replace(n, angle=a) for n, a in zip(nodes, angles + rates * tick, strict=True)])
         wanted = twin.rest_pose.astype(np.complex64)
         for node in anchors:
             batch.aim(node, (wanted[node].real, wanted[node].imag))
         batch.tick(1 / 60)
         assert points(batch)[[0, *anchors]].tolist() == wanted[[0, *anchors]].tolist()
         assert lengths(batch) == pytest.approx(batch.rig.lengths[1:], rel=0.02)
+        assert (np.abs((turns(batch) - angles[1:] + 180) % 360 - 180) <= sways[1:] + 0.2).all()
+
+
+def test_a_rigid_fork_swings_as_a_whole_between_two_anchors():
+    prongs = [Node(1, 10, angle=angle, sway=0, anchor="world") for angle in (120, -120)]
+    batch = RigBatch(Rig([Node(anchor="world"), Node(0, 20, sway=0), *prongs], swivel=True), 2)
+    turned = batch.rig.rest_pose * cmath.rect(1, 0.6)
+    for node in (2, 3):
+        batch.aim(node, (turned[node].real, turned[node].imag))
+    batch.tick(1 / 60)
+    assert points(batch, 1) == pytest.approx(turned, abs=0.05)
 
 
 def test_coincident_nodes_and_bones_of_no_length_stay_finite():
@@ -264,6 +276,7 @@ def test_bad_nodes_are_refused_before_any_kernel_sees_them(nodes, cause):
         lambda batch: batch.place((0, 0), scale=0),
         lambda batch: batch.teleport((0, 0), copies=[5]),
         lambda batch: batch.tick(0),
+        lambda batch: batch.blow((math.nan, 0.0)),
         lambda batch: RigBatch(batch.rig, 10**9),
     ],
 )

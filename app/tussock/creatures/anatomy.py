@@ -4,13 +4,15 @@ import cmath
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tussock.creatures.chains import Chain, chains_of, refusal
+from tussock.creatures.chains import Chain, chains_of
 from tussock.creatures.rig_file import NodeEntry, RigFile, Wave, overlaid
+from tussock.formats.toml_file import SettingError
 from tussock.motion.rig import Node, NodeError, Rig, Step
 
 _MIRRORED: dict[str, Literal["either", "left", "right"]] = {
@@ -49,7 +51,8 @@ class Anatomy:
         cadence: float = 0.0,
     ) -> None:
         self.file, self.chains = file, chains_of(file, seed)
-        self.root = file.nodes[0] if file.nodes else NodeEntry()
+        self.root = file.root
+        self.falls = any(chain.flesh.gravity for chain in self.chains)
         self.origin = complex(*self.root.at or (0, 0))
         self.heading = cmath.rect(1, math.radians(self.root.angle))
         self.chain_of = [chain for chain in self.chains for _ in chain.nodes]
@@ -65,11 +68,33 @@ class Anatomy:
         try:
             self.rig = Rig(nodes, swivel=travels or bool(self.root.follow))
         except NodeError as error:
-            raise refusal(error.cause, *self.chain_of[error.node].place) from None
+            raise SettingError(error.cause, *self.chain_of[error.node].place) from None
         self.distances = self.rig.lengths.copy()  # from the root, along the bones
         for node, parent in enumerate(self.rig.parents[1:].tolist(), 1):
             self.distances[node] += self.distances[parent]
         self.holds = [self._hold(node) for node in self.rig.goal_nodes.tolist() if not nodes[node].step]
+
+    @cached_property
+    def thickness(self) -> float:
+        """The width of its widest part."""
+        sized_root = "width" in self.root.model_fields_set or len(self.widths) == 1
+        return float(np.maximum(self.widths, self.base_widths)[0 if sized_root else 1 :].max())
+
+    @cached_property
+    def overhang(self) -> float:
+        """How far its flesh, fins and sprites can stick out from its joints."""
+        file, girth = self.file, max(chain.girth[0] for chain in self.chains)
+        fins = [math.hypot(*fin.offset) + math.hypot(fin.length, fin.width / 2) for fin in file.fins]
+        others = [math.hypot(*part.offset) + part.size for part in (*file.eyes, *file.sprites)]
+        return max(self.thickness / 2, girth * max(fins + others, default=0.0))
+
+    @cached_property
+    def backbone(self) -> list[int]:
+        """The nodes from its furthest tip back to its root."""
+        nodes = [int(self.distances.argmax())]
+        while nodes[-1]:
+            nodes.append(int(self.rig.parents[nodes[-1]]))
+        return nodes
 
     def speed_of(self, wave: Wave) -> float:
         return self._fit((self._cadence or 1.0) if wave.speed is None else wave.speed)
@@ -79,7 +104,7 @@ class Anatomy:
         entry = flesh if isinstance(flesh, NodeEntry) else NodeEntry()
         wave = flesh.wave and overlaid(flesh.wave, self._wave)
         if flesh.gravity and flesh.inertia == 0:
-            raise refusal("gravity cannot move what has no inertia", *chain.place, "inertia")
+            raise SettingError("gravity cannot move what has no inertia", *chain.place, "inertia")
         inertia = float(bool(flesh.gravity)) if flesh.inertia is None else flesh.inertia
         anchor = _anchor(entry, chain)
         ends_in_goal = anchor != "none" or entry.step
@@ -139,14 +164,14 @@ def _anchor(entry: NodeEntry, chain: Chain) -> Literal["none", "world", "parent"
     if entry.reach or entry.target:
         if anchor != "none" or entry.step:
             cause = "a node that reaches cannot also be anchored, follow or step"
-            raise refusal(cause, *chain.place, "reach" if entry.reach else "target")
+            raise SettingError(cause, *chain.place, "reach" if entry.reach else "target")
         return "target"
     if entry.follow and anchor != "world":
-        raise refusal(
+        raise SettingError(
             'a node that follows is anchored to its point; leave out "anchor"', *chain.place, "anchor"
         )
     if entry.at and anchor != "world" and chain.parent >= 0:
-        raise refusal(
+        raise SettingError(
             'only a world anchor has an "at"; others are placed by length and angle', *chain.place, "at"
         )
     return anchor

@@ -41,18 +41,12 @@ class Chain:
         return self.first + index - 1 if index else max(self.parent, 0)
 
 
-def refusal(cause: str, *key_path: str | int) -> SettingError:
-    error = SettingError(cause)
-    error.key_path = key_path
-    return error
-
-
 def chains_of(rig: RigFile, seed: int) -> list[Chain]:
     """The root first, as a chain of one node. Every chain comes after the one that it hangs from."""
-    root = rig.nodes[0] if rig.nodes else NodeEntry()
+    root = rig.root
     for key in sorted(root.model_fields_set - _ROOT_KEYS - _FREE_ROOT_KEYS):
         cause = f"the first of the nodes is the root, a single point, so it has no {key!r}; add another entry"
-        raise refusal(cause, "nodes", 0, key)
+        raise SettingError(cause, "nodes", 0, key)
     chains = [Chain(root, ("nodes", 0), root.name, -1, [0.0], [0.0])]
     named = {root.name: chains[:1]} if root.name else {}
     if rig.grow:
@@ -63,17 +57,17 @@ def chains_of(rig: RigFile, seed: int) -> list[Chain]:
     before = chains[:1]
     for index, entry in enumerate(rig.nodes[1:], 1):
         if entry.name in named:
-            raise refusal(f"there is already an entry called {entry.name!r}", "nodes", index, "name")
+            raise SettingError(f"there is already an entry called {entry.name!r}", "nodes", index, "name")
         if entry.parent and entry.parent not in named:
             later = any(entry.parent == other.name for other in rig.nodes[index:])
             cause = f"the parent {entry.parent!r} must come before its child"
-            raise refusal(
+            raise SettingError(
                 cause if later else unknown_name("entry", entry.parent, named), "nodes", index, "parent"
             )
         parents = named[entry.parent] if entry.parent else before
         total = chains[-1].nodes.stop + len(parents) * len(entry.along) * (1 + entry.mirror) * entry.count
         if total > MAX_NODES:
-            raise refusal(
+            raise SettingError(
                 f"this entry makes {total:,} nodes in all; the limit is {MAX_NODES:,}", "nodes", index
             )
         before = []
@@ -90,8 +84,7 @@ def chains_of(rig: RigFile, seed: int) -> list[Chain]:
 
 
 def _written(entry: NodeEntry, index: int, parent: Chain, along: float, side: int) -> Chain:
-    usual = sum(entry.length_range) / 2 if entry.length_range else _BONE * entry.count
-    bone = (usual if entry.length is None else entry.length) / entry.count
+    bone = _length_of(entry, index) / entry.count
     turns = [entry.angle] + [entry.curl / max(entry.count - 1, 1)] * (entry.count - 1)
     return Chain(
         entry,
@@ -106,16 +99,28 @@ def _written(entry: NodeEntry, index: int, parent: Chain, along: float, side: in
     )
 
 
+def _length_of(entry: NodeEntry, index: int) -> float:
+    if entry.length_range is None:
+        return _BONE * entry.count if entry.length is None else entry.length
+    shortest, longest = entry.length_range
+    length = (shortest + longest) / 2 if entry.length is None else entry.length
+    if not shortest <= length <= longest:
+        cause = f"the length, {length:g}, is outside its range of {shortest:g} to {longest:g}"
+        cause = "in a length_range, the shortest comes first" if shortest > longest else cause
+        raise SettingError(cause, "nodes", index, "length_range")
+    return length
+
+
 def _grown(growth: Growth, seed: int) -> list[Chain]:
     """One chain for the trunk and one for each bracket."""
     try:
         drawing = growth.turtle.walk_2d(growth.grow(seed), seed)
     except TussockError as error:
-        raise refusal(error.cause, "grow", *getattr(error, "key_path", ())) from None
+        raise SettingError(error.cause, "grow", *getattr(error, "key_path", ())) from None
     size = len(drawing.parents)
     if not 1 < size <= MAX_NODES:
         cause = f"the rules grow {size - 1:,} bones, one for each F; there may be 1 to {MAX_NODES - 1:,}"
-        raise refusal(cause, "grow", "axiom")
+        raise SettingError(cause, "grow", "axiom")
     points = drawing.points @ (-1j, 1)  # the turtle heads up, and a rig lies along +x
     bones = points - points[drawing.parents]
     headings = np.degrees(np.angle(bones))
@@ -142,12 +147,9 @@ def _grown(growth: Growth, seed: int) -> list[Chain]:
         depth, parent = depths[run[0]], parents[run[0]]
         name = list(kinds)[min(depth, 2)]
         girth = drawing.widths[run] * ((reach / longest) ** 0.5 if depth and longest else 1.0)
-        chain = Chain(kinds[name], ("grow", name), name, renumbered[parent], [], [], first=renumbered[run[0]])
-        chain.lengths, chain.angles, chain.girth = (
-            np.abs(bones[run]).tolist(),
-            turns[run].tolist(),
-            girth.tolist(),
-        )
+        shape = np.abs(bones[run]).tolist(), turns[run].tolist()
+        chain = Chain(kinds[name], ("grow", name), name, renumbered[parent], *shape)
+        chain.first, chain.girth = renumbered[run[0]], girth.tolist()
         if depth:
             chain.side, chain.branch, chain.lag = (1 if turns[run[0]] >= 0 else -1), True, lags[parent]
         lags |= {node: chain.lag if depth else growth.ripple * i / len(run) for i, node in enumerate(run)}

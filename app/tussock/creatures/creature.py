@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.creatures.anatomy import Anatomy, Hold
-from tussock.creatures.chains import refusal
 from tussock.creatures.placement import Placement
 from tussock.creatures.rig_file import RigFile, Route
 from tussock.creatures.steering import CHASED, HOLD, LAST, steer
@@ -26,6 +25,7 @@ Points = Mapping[str, tuple[float, float]]
 
 _ABSENT = (math.nan, math.nan)
 _TOP_SPEED = 2.0  # of a limb that reaches, in its own lengths a second
+_STRAIGHT_SECONDS = 1e4  # of travel, each way from the start
 _WARM_UP_TICKS, _WARM_UP_DT = 45, 1 / 30
 
 
@@ -33,10 +33,16 @@ class Creature:
     """`Creature("worm.toml", scale=2)`, or a rig file's tables as a dict. The keywords are a `Placement`'s.
 
     It starts at the clock's time as if it had been alive for a while, and takes its frequencies from there.
+    With `straight` it leaves its path for a line, so that a loop of any length shows its true pace.
     """
 
     def __init__(
-        self, rig: PathLike | Mapping[str, Any] | Placement, clock: Clock | None = None, **placement: Any
+        self,
+        rig: PathLike | Mapping[str, Any] | Placement,
+        clock: Clock | None = None,
+        *,
+        straight: bool = False,
+        **placement: Any,
     ) -> None:
         if not isinstance(rig, Placement):
             rig = validate(
@@ -44,7 +50,7 @@ class Creature:
             )
         self.placement = place = rig
         if (place.file is None) == (place.rig is None):
-            raise refusal('a creature needs either "file", a rig file, or a "rig" table')
+            raise SettingError('a creature needs either "file", a rig file, or a "rig" table')
         self.clock = clock = clock or Clock()
         self.time = clock.time
         self._source: TomlFile | None = load_toml(place.file) if place.file else None
@@ -58,11 +64,14 @@ class Creature:
         # A file's own path gives way when a scene tells the creature what to follow.
         if route := place.path or (None if place.follow else file.path):
             self._lay_path(route, in_world=place.path is not None)
+            if straight and self._speed:
+                self._straighten_path(route.speed * (1.0 if place.path else place.scale), file)
         cadence = self._cadence(file)
         with self.blaming():
             travels = bool(route or place.follow)
             self.anatomy = anatomy = Anatomy(file, place.seed, travels, place.wave, clock.fit, cadence)
         self.batch = RigBatch(anatomy.rig, len(self.scales), file.iterations)
+        self.parents, self.widths = anatomy.rig.parents, anatomy.widths * place.scale
         self.batch.stagger(self.phases)
         self.feels_wind = bool(anatomy.rig.table["wind"].any())
 
@@ -91,16 +100,8 @@ class Creature:
             self._points[row] = points.get(name, _ABSENT) if points else _ABSENT
         batch = self.batch
         if dt > 0:
-            steer(
-                self._holds,
-                self._chases,
-                self._homes,
-                self._points,
-                batch.body,
-                batch.goals,
-                batch.own,
-                float(dt),
-            )
+            pursuit = self._holds, self._chases, self._homes, self._points
+            steer(*pursuit, batch.body, batch.goals, batch.own, float(dt))
         batch.tick(dt, self.time)
 
     def joints(self, blend: float = 1.0) -> Floats:
@@ -113,16 +114,21 @@ class Creature:
     def extent(self) -> NDArray[np.float64]:
         """Two corners of a box that holds it, unless it is led away."""
         anatomy, scale = self.anatomy, self.scales.max()
-        margin = scale * anatomy.widths.max()
+        margin, length = scale * anatomy.overhang, scale * anatomy.distances.max()
         if self.path:
             places = self.path.at(np.linspace(0, self.path.length, 256))
-            margin += scale * np.abs(anatomy.rig.rest_pose.imag).max() + np.abs(self._offsets).max()
+            abreast = max(scale * np.abs(anatomy.rig.rest_pose.imag).max(), 0.1 * length)
+            margin = max(margin, abreast) + scale * anatomy.thickness / 2 + np.abs(self._offsets).max()
+        elif anatomy.falls and not anatomy.rig.swivel:
+            places = self.joints().reshape(-1, 2).astype(np.float64)
+            if sum(hold.anchored for hold in anatomy.holds) == 1:  # it will hang straight down
+                places = np.vstack([places, self._homes[:, 0] - (0, length)])
+            margin += 0.15 * length
         else:
             roots = self.origins + self.turns * self.scales * anatomy.origin
             rest = np.outer(self.turns * self.scales * anatomy.heading, anatomy.rig.rest_pose)
             places = np.vstack([_pairs(roots[:, None] + rest).reshape(-1, 2), self._homes.reshape(-1, 2)])
-            loose = any(chain.flesh.gravity for chain in anatomy.chains) or anatomy.rig.swivel
-            margin += scale * anatomy.distances.max() * (0.9 if loose else 0.15)
+            margin += length * (0.9 if anatomy.rig.swivel else 0.15)
         return np.array([places.min(axis=0) - margin, places.max(axis=0) + margin])
 
     @contextmanager
@@ -133,7 +139,7 @@ class Creature:
         except SettingError as error:
             if self._source:
                 raise self._source.error(error.cause, *error.key_path) from None
-            raise refusal(error.cause, "rig", *error.key_path) from None
+            raise SettingError(error.cause, "rig", *error.key_path) from None
 
     def _scatter(self, rng: np.random.Generator) -> None:
         """Each copy's origin, turn, scale and phase. Places and turns are complex numbers."""
@@ -141,7 +147,7 @@ class Creature:
         listed = [(*copy, *(0.0, 1.0)[len(copy) - 2 :]) for copy in place.copies]
         x, y, angles, scales = np.array(listed or [(0.0, 0.0, 0.0, 1.0)] * place.count).T
         if not 1e-4 <= scales.min() <= scales.max() <= 1e4:
-            raise refusal("a copy's scale must be from 0.0001 to 10000", "copies")
+            raise SettingError("a copy's scale must be from 0.0001 to 10000", "copies")
         radius, bearing, size, self.phases = rng.random((4, len(x)))
         self.phases[0] = size[0] = 0.0
         fanned = place.fan * ((np.arange(len(x)) + 0.5) / len(x) - 0.5)
@@ -161,6 +167,14 @@ class Creature:
         count, spacing = len(self.scales), self.placement.spacing
         self._start = route.start * path.length
         self._behind = np.arange(count) * (path.length / count if spacing is None else spacing)
+
+    def _straighten_path(self, speed: float, file: RigFile) -> None:
+        """Head the way that it faces at rest."""
+        tailwards = cmath.rect(1, math.radians(self.placement.angle + file.root.angle))
+        self._speed, self._start = speed, speed * _STRAIGHT_SECONDS
+        self.path = BezierPath(
+            _pairs(complex(*self.placement.at) + self._start * tailwards * np.array([1, -1]))
+        )
 
     def _distances(self, time: float) -> NDArray[np.float64]:
         return self._start + self._speed * time - self._behind
@@ -183,26 +197,16 @@ class Creature:
             sight = math.inf if hold.anchored else 2 * hold.span
         goal, on_path = self.anatomy.rig.table["goal"][hold.node], self.path is not None and not hold.node
         ease = entry.smoothing
-        links = (
-            hold.node,
-            goal,
-            hold.base,
-            hold.anchored,
-            hold.home is not None,
-            on_path,
-            first,
-            len(self.wanted),
-        )
+        kind = hold.anchored, hold.home is not None, on_path
+        links = hold.node, goal, hold.base, *kind, first, len(self.wanted)
         return (*links, hold.span, sight, ease.frequency, ease.damping, ease.response)
 
     def _put_at_start(self, time: float, copies: NDArray[np.bool_]) -> None:
         anatomy = self.anatomy
         if self.path:
             distances = self._distances(time)[copies] % self.path.length
-            roots, angles = (
-                self.path.at(distances) + self._offsets[copies],
-                self.path.heading(distances) + 180,
-            )
+            roots = self.path.at(distances) + self._offsets[copies]
+            angles = self.path.heading(distances) + 180
             self._homes[copies, 0] = roots
         else:
             roots = _pairs(self.origins + self.turns * self.scales * anatomy.origin)

@@ -10,23 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.creatures.anatomy import Anatomy
-from tussock.creatures.chains import Chain, refusal
+from tussock.creatures.chains import Chain
 from tussock.creatures.looks import HAZE, Look, Sheet
 from tussock.creatures.painting import Rgba, paint_eye, paint_fin, paint_skin, turn_hue, varies
 from tussock.creatures.rig_file import Eye, Fin, Ornament, Skin, Sprite, overlaid
 from tussock.creatures.tracing import PIECE, SPINE_COLUMNS, STATION, trace
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.image import Pixels, load_image
+from tussock.formats.toml_file import SettingError
 from tussock.formats.toml_lines import KeyPath
 from tussock.motion.rig_batch import RigBatch
 from tussock.motion.rig_layout import Floats
 
 MAX_PIECES = 50_000
+CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 
 _VARIANTS = 4  # skins painted for the copies of one rig
 _FIN_BONES = 3
+# The order of painting round a body, which is at 0. The plain ones are for fins and sprites.
+_UNDER, _LIMBS_UNDER, _OVER, _EYES, _LIMBS_OVER = -2, -1, 1, 2, 3
 _KNEE_BULGE = 0.35  # a knee is a tight corner, and other joints are smooth
-_CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,10 @@ class Dress:
     """What a scene changes about how a rig is drawn."""
 
     skin: Skin | None = None
-    haze: Rgba = _CLEAR
+    haze: Rgba = CLEAR
     index: int | None = None
     eye_index: int | None = None
-    shadow: Rgba = _CLEAR
+    shadow: Rgba = CLEAR
     shadow_offset: tuple[float, float] = (0.0, 0.0)
     shadow_blur: float = 0.0
     tiered: bool = False  # the haze thins from the first copies to the last
@@ -46,7 +49,7 @@ class Dress:
 
 @dataclass
 class _Piece:
-    order: tuple[float, ...]
+    order: tuple[int, ...]
     stations: list[tuple[int, float, float, float, float, float]]
     looks: list[Look]
     fields: dict[str, float] = field(default_factory=dict)
@@ -63,8 +66,8 @@ class Figure:
         # Steps of the golden ratio keep neighbouring seeds far apart, and leave seed 0 as it is written.
         self._hue = anatomy.file.grow.hues * ((seed * 0.618034 + 0.5) % 1 * 2 - 1) if anatomy.file.grow else 0
         self._skin = overlaid(anatomy.file.skin, dress.skin)
-        self._grown = anatomy.distances / max(anatomy.distances.max(), 1e-9)
-        self._orders: dict[int, tuple[float, ...]] = {}  # of the body that each node is in
+        self._from_root = anatomy.distances / max(anatomy.distances.max(), 1e-9)
+        self._orders: dict[int, tuple[int, ...]] = {}  # of the body that each node is in
         pieces = sorted([*self._bodies(), *self._ornaments()], key=lambda piece: (*piece.order, 0))
         if dress.shadow[3]:
             pieces = [self._shadow_of(piece) for piece in pieces if piece.casts_shadow] + pieces
@@ -76,6 +79,9 @@ class Figure:
             for name, value in piece.fields.items():
                 row[name] = value
         self._stations = np.array([station for piece in pieces for station in piece.stations], STATION)
+        ornaments = np.hypot(self._pieces["x"], self._pieces["y"]) + self._pieces["length"]
+        bulge = 0.5 * anatomy.rig.table["longest"].max()  # of the curve between two joints
+        self._overhang = float(ornaments.max(initial=0) + self._stations["radius"].max(initial=0) + bulge)
         words = [[self._variant(p, v).words() for p in pieces] for v in range(self._variants)]
         self._looks = np.array(words, np.float32).reshape(self._variants, len(pieces), len(Look().words()))
         self.by_index = any(piece.looks[0].index is not None for piece in pieces)
@@ -90,15 +96,16 @@ class Figure:
         blend: float,
         time: float,
         pixel: float,
+        window: tuple[float, float, float, float],
         grown: float = 1.0,
     ) -> int:
-        """Write every copy's segments from `row` on, and return the next free row."""
+        """Write the segments of the copies that show in `window` from `row` on. Returns the next free row."""
         if row + batch.count * self.most_segments >= len(out) or batch.rig is not self._anatomy.rig:
             raise ValueError("the segment array is too short, or the batch is of another rig")
-        view = (float(time), float(pixel), *self._dress.shadow_offset, 1.25 * grown)
+        view = (float(time), float(pixel), *self._dress.shadow_offset, 1.25 * grown, self._overhang)
         shape = (self._pieces, self._stations, self._looks)
         moving = (batch.blended(blend), batch.own, batch.count)
-        return trace(*shape, *moving, view, self._dress.detail, self._spine, out, row)
+        return trace(*shape, *moving, view, window, self._dress.detail, self._spine, out, row)
 
     def veil(self, haze: Rgba) -> None:
         """Change the haze over everything but the shadow."""
@@ -132,7 +139,7 @@ class Figure:
             else:
                 runs.append(run_of.setdefault(node, [parent]))
                 # Whatever hangs from a body is painted before it, unless it asks to be over it.
-                layer = 2 if flesh.over else -1 if parent or not is_heir else 0
+                layer = _LIMBS_OVER if flesh.over else _LIMBS_UNDER if parent or not is_heir else 0
                 self._orders[node] = (*self._orders[parent], layer) if layer else ()
             run_of[node].append(node)
         sized_root = "width" in anatomy.root.model_fields_set
@@ -155,7 +162,7 @@ class Figure:
             aspect = max(skin.tile, 0.01)
             us = (lengths / np.maximum(girths, 0.05 * widths.max())).cumsum() / aspect
         bulges = [1.0 if anatomy.rig.nodes[node].bend == "either" else _KNEE_BULGE for node in run]
-        columns = (run, widths / 2, us[:-1], along[:-1] ** 2, bulges, self._grown[run])
+        columns = (run, widths / 2, us[:-1], along[:-1] ** 2, bulges, self._from_root[run])
         look = Look(wash=skin.tip, roundness=skin.roundness, gloss=skin.gloss, repeats=bool(skin.tile))
         if skin.texture:
             stated = anatomy.chain_of[run[1]].flesh.skin
@@ -171,25 +178,21 @@ class Figure:
 
     def _ornaments(self) -> Iterator[_Piece]:
         file, chains, total = self._anatomy.file, self._anatomy.chains, 0
+        named: dict[str, list[Chain]] = {"trunk": [], "limbs": []} if file.grow else {}
+        for chain in chains:
+            if chain.name:
+                named.setdefault(chain.name, []).append(chain)
         for key in ("fins", "sprites", "eyes"):
             ornament: Ornament
             for index, ornament in enumerate(getattr(file, key)):
-                carriers = (
-                    [chain for chain in chains if chain.name == ornament.on]
-                    if ornament.on
-                    else chains[:2][-1:]
-                )
-                names = {chain.name for chain in chains if chain.name} | (
-                    {"trunk", "limbs"} if file.grow else set()
-                )
-                if not carriers and ornament.on not in names:
-                    raise refusal(unknown_name("entry", ornament.on, names), key, index, "on")
-                for chain in carriers:
+                if ornament.on and ornament.on not in named:
+                    raise SettingError(unknown_name("entry", ornament.on, named), key, index, "on")
+                for chain in named[ornament.on] if ornament.on else chains[:2][-1:]:
                     count = len(chain.lengths)
                     every = isinstance(ornament, Sprite) and ornament.every
                     total += (count if every else 1) * (1 + ornament.mirror)
                     if total > MAX_PIECES:
-                        raise refusal(
+                        raise SettingError(
                             f"there may be at most {MAX_PIECES:,} fins, eyes and sprites", key, index
                         )
                     for along in np.arange(1, count + 1) if every else [ornament.along * count]:
@@ -208,28 +211,15 @@ class Figure:
             along = 0.0
         behind = max(rig.parents[ahead], 0)
         before = rig.parents[behind] if behind and rig.table["heir"][behind] == ahead else behind
-        offset, angle = (
-            complex(ornament.offset[0], side * ornament.offset[1]),
-            side * math.radians(ornament.angle),
-        )
-        fields = {
-            "behind": behind,
-            "ahead": ahead,
-            "before": before,
-            "along": along,
-            "angle": angle,
-            "last_u": 1,
-        }
+        offset = complex(ornament.offset[0], side * ornament.offset[1])
+        angle = side * math.radians(ornament.angle)
+        fields = {"behind": behind, "ahead": ahead, "before": before, "along": along, "last_u": 1}
         index = self._skin.index if ornament.index is None else ornament.index
         if isinstance(ornament, Fin):
             skin = self._skin_of(chain.first)
             picture = paint_fin(ornament.shape, ornament.color or skin.color, ornament.tip)
-            length, width, bones, layer = (
-                ornament.length,
-                ornament.width,
-                _FIN_BONES,
-                1 if ornament.over else -2,
-            )
+            length, width, bones = ornament.length, ornament.width, _FIN_BONES
+            layer = _OVER if ornament.over else _UNDER
             fields |= {"curl": side * math.radians(ornament.curl), "trail": 2.5}
             if flap := ornament.flap:
                 fields |= {"flap": side * math.radians(flap.amplitude), "speed": self._anatomy.speed_of(flap)}
@@ -237,9 +227,10 @@ class Figure:
         else:
             assert isinstance(ornament, Eye | Sprite)
             if isinstance(ornament, Eye):
-                picture, layer = paint_eye(ornament.color, ornament.pupil), 1.5
+                picture, layer = paint_eye(ornament.color, ornament.pupil), _EYES
             else:
-                picture, layer = self._image(ornament.image, (*place, "image")), 1 if ornament.over else -2
+                picture = self._image(ornament.image, (*place, "image"))
+                layer = _OVER if ornament.over else _UNDER
             length, width, bones = ornament.size, ornament.size * picture.shape[0] / picture.shape[1], 1
             offset -= cmath.rect(length / 2, angle)
         if side < 0 and isinstance(ornament, Sprite):
@@ -249,9 +240,9 @@ class Figure:
             look = replace(look, index=self._dress.eye_index)
         girth = chain.girth[0]  # a small limb carries a small fin
         offset, length, width = offset * girth, length * girth, width * girth
-        fields |= {"x": offset.real, "y": offset.imag, "length": length}
+        fields |= {"x": offset.real, "y": offset.imag, "angle": angle, "length": length}
         stations = [
-            (-1, width / 2, point / bones, 0.0, 1.0, self._grown[behind]) for point in range(bones + 1)
+            (-1, width / 2, point / bones, 0.0, 1.0, self._from_root[behind]) for point in range(bones + 1)
         ]
         order = (*self._orders[chain.first], layer)
         return _Piece(order, stations, [look], fields, not isinstance(ornament, Eye))
@@ -270,9 +261,8 @@ class Figure:
     def _shadow_of(self, piece: _Piece) -> _Piece:
         *color, opacity = self._dress.shadow
         blur = self._dress.shadow_blur if piece.fields.get("capped") else 0.0
-        opacity *= (
-            0.5 if not blur else 0.6 if piece.order else 1.0
-        )  # limbs overlap, and fins let light through
+        # Limbs overlap, and fins let light through.
+        opacity *= 0.5 if not blur else 0.6 if piece.order else 1.0
         look = Look(piece.looks[0].rect, haze=(color[0], color[1], color[2], 1.0), opacity=opacity, blur=blur)
         look = replace(look, repeats=piece.looks[0].repeats)
         return _Piece((), piece.stations, [look], {**piece.fields, "shadow": True})
@@ -282,5 +272,5 @@ class Figure:
             try:
                 self._images[path] = load_image(path)
             except TussockError as error:
-                raise refusal(str(error), *place) from None
+                raise SettingError(str(error), *place) from None
         return self._images[path]

@@ -236,6 +236,10 @@ class RigFile(Settings):
     path: Route | None = setting(None, "A path that the root travels, pulling the rest")
     iterations: int = setting(8, "The most FABRIK iterations in a tick", low=1, high=200)
 
+    @property
+    def root(self) -> NodeEntry:
+        return self.nodes[0] if self.nodes else NodeEntry()
+
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
         if not (self.nodes or self.grow):

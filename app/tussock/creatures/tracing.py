@@ -99,13 +99,10 @@ def _strip(
         off_a, off_b = ax * dy - ay * dx, bx * dy - by * dx
         turn = (abs(off_a - off_b) + 3.0 * abs(off_a + off_b)) / (length * length)  # at its sharpest
         sag = (turn * (length + turn * a[_RADIUS]) + abs(ar - br)) / 8.0
-        cuts = (
-            detail
-            if not sag < detail * detail * _FLATNESS * pixel
-            else 1 + int(math.sqrt(sag / (_FLATNESS * pixel)))
-        )
-        for cut in range(1 if bone else 0, min(cuts, detail) + 1):
-            t = cut / min(cuts, detail)
+        needed = math.sqrt(sag / (_FLATNESS * pixel))
+        cuts = 1 + int(needed) if needed < detail else detail  # also if it is NaN
+        for cut in range(1 if bone else 0, cuts + 1):
+            t = cut / cuts
             out_a, in_b = t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0)
             x, y = a[X] + t * dx + out_a * ax + in_b * bx, a[Y] + t * dy + out_a * ay + in_b * by
             radius = max(a[_RADIUS] + t * dr + out_a * ar + in_b * br, 0.5 * pixel) + margin
@@ -137,12 +134,8 @@ def _strip(
 @inner_kernel
 def _lay_ornament(piece: Table, joints: Floats, own: Floats, time: float, spine: Floats) -> None:
     """Lay a fin, eye or sprite out in the frame of its bone. `own` is its copy's column."""
-    scale, behind, ahead, before = (
-        own[SCALE],
-        joints[piece["behind"]],
-        joints[piece["ahead"]],
-        joints[piece["before"]],
-    )
+    scale = own[SCALE]
+    behind, ahead, before = joints[piece["behind"]], joints[piece["ahead"]], joints[piece["before"]]
     dx, dy = ahead[X] - behind[X], ahead[Y] - behind[Y]
     x, y = behind[X] + dx * piece["along"], behind[Y] + dy * piece["along"]
     last_x, last_y = behind[X] - before[X], behind[Y] - before[Y]
@@ -150,10 +143,8 @@ def _lay_ornament(piece: Table, joints: Floats, own: Floats, time: float, spine:
     heading = math.atan2(dy, dx) if dx != 0.0 or dy != 0.0 else math.atan2(own[HEADING_Y], own[HEADING_X])
     heading -= 0.5 * bend * (1.0 - piece["along"])  # on a joint, halfway between its two bones
     cos, sin = math.cos(heading), math.sin(heading)
-    x, y = (
-        x + scale * (piece["x"] * cos - piece["y"] * sin),
-        y + scale * (piece["x"] * sin + piece["y"] * cos),
-    )
+    x += scale * (piece["x"] * cos - piece["y"] * sin)
+    y += scale * (piece["x"] * sin + piece["y"] * cos)
     bones = piece["end"] - piece["first"] - 1
     cycles = piece["speed"] * time
     for point in range(bones + 1):
@@ -167,6 +158,18 @@ def _lay_ornament(piece: Table, joints: Floats, own: Floats, time: float, spine:
         x, y = x + stride * math.cos(angle), y + stride * math.sin(angle)
 
 
+@inner_kernel
+def _in_sight(joints: Floats, window: tuple[float, float, float, float], margin: float) -> bool:
+    """Whether the box round a copy's joints comes within `margin` of the window."""
+    left = right = joints[0, X]
+    bottom = top = joints[0, Y]
+    for node in range(1, len(joints)):
+        left, right = min(left, joints[node, X]), max(right, joints[node, X])
+        bottom, top = min(bottom, joints[node, Y]), max(top, joints[node, Y])
+    x, y, half_width, half_height = window
+    return max(left - x, x - right) < half_width + margin and max(bottom - y, y - top) < half_height + margin
+
+
 @bare_kernel
 def trace(
     pieces: Table,
@@ -175,7 +178,8 @@ def trace(
     pose: Floats,
     own: Floats,
     count: int,
-    view: tuple[float, float, float, float, float],
+    view: tuple[float, float, float, float, float, float],
+    window: tuple[float, float, float, float],
     detail: int,
     spine: Floats,
     out: Floats,
@@ -184,13 +188,17 @@ def trace(
     """Write the segments of `count` copies from `row` on, and return the next free row.
 
     `looks` is (variants, pieces, words), shared out in order. `view` is the time, a pixel's size, the
-    shadow's offset (x, y) and how far from the root the body has grown. `spine` is scratch.
+    shadow's offset (x, y), how far from the root the body has grown, and how far it can stick out from its
+    joints. Copies outside the `window` (its middle and half size) are left out. `spine` is scratch.
     """
-    time, pixel, shadow_x, shadow_y, grown = view
+    time, pixel, shadow_x, shadow_y, grown, overhang = view
     lanes = pose.shape[3]
     for copy in range(count):
         block, lane = copy // lanes, copy % lanes
         joints = pose[block, :, :, lane]
+        margin = overhang * own[block, SCALE, lane] + 2.0 * (abs(shadow_x) + abs(shadow_y) + pixel)
+        if not _in_sight(joints, window, margin):
+            continue
         for index in range(len(pieces)):
             piece = pieces[index]
             if stations[piece["first"]]["distance"] >= grown:
@@ -201,10 +209,8 @@ def trace(
             for place in range(piece["first"], piece["end"]):
                 station = stations[place]
                 if piece["behind"] < 0:
-                    spine[points, X], spine[points, Y] = (
-                        joints[station["node"], X],
-                        joints[station["node"], Y],
-                    )
+                    joint = joints[station["node"]]
+                    spine[points, X], spine[points, Y] = joint[X], joint[Y]
                 if piece["shadow"]:
                     spine[points, X] += shadow_x
                     spine[points, Y] += shadow_y

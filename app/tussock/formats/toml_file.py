@@ -32,7 +32,10 @@ _DECIMAL_COMMA = re.compile(r"\s*([-+]?\d+),(\d+)\s*(#.*)?")
 class SettingError(TussockError):
     """A value that its model refuses. `key_path` says where it is within the table that was checked."""
 
-    key_path: KeyPath = ()
+    def __init__(self, cause: str, *key_path: str | int) -> None:
+        super().__init__(cause)
+        self.args = (cause, *key_path)  # what pickling builds it from again
+        self.key_path: KeyPath = key_path
 
 
 @dataclass(frozen=True)
@@ -80,8 +83,7 @@ def validate(model: type[Model], data: object, folder: Path) -> Model:
             failure.errors(), key=lambda found: (found["type"] != "extra_forbidden", -len(found["loc"]))
         )
     key_path = tuple(_keys_within(data, problem))
-    error = SettingError(_explain(problem, key_path, model))
-    error.key_path = key_path
+    error = SettingError(_explain(problem, key_path, model), *key_path)
     raise error
 
 

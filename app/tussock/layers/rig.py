@@ -1,14 +1,14 @@
 """Creatures from rig files. However many a layer holds, they are one draw call."""
 
 import logging
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from tussock.creatures.chains import refusal
 from tussock.creatures.creature import Creature
-from tussock.creatures.figure import Dress, Figure
+from tussock.creatures.figure import CLEAR, Dress, Figure
 from tussock.creatures.looks import Sheet
 from tussock.creatures.placement import Placement
 from tussock.errors import unknown_name
@@ -16,7 +16,7 @@ from tussock.formats.settings import Color, Vec2, setting
 from tussock.formats.toml_file import SettingError
 from tussock.layers.parts.lines import Lines
 from tussock.layers.parts.rig_debug import draw_path, draw_rig, probe_rigs
-from tussock.layers.parts.segments import Segments
+from tussock.layers.parts.segments import Segments, window_of
 from tussock.motion.collision import index_outline
 from tussock.scene.camera import Bounds, Point
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
@@ -27,6 +27,9 @@ _log = logging.getLogger(__name__)
 
 POINTER = "pointer"
 
+_SHADOW_OFFSET = np.array([0.24, -0.32])  # of a creature's thickness
+_SHADOW_BLUR = 0.45  # of the offset
+
 
 class CreatureSettings(Placement):
     haze: Color = setting(
@@ -35,8 +38,8 @@ class CreatureSettings(Placement):
     index: int | None = setting(None, "A flat palette index for all of it", low=0, high=255)
     eye_index: int | None = setting(None, "A palette index for its eyes", low=0, high=255)
     shadow: Color = setting("#00000000", "The colour of its drop shadow")
-    shadow_offset: Vec2 = setting(
-        (6.0, -8.0), "Where the shadow falls; further is softer", unit="world units"
+    shadow_offset: Vec2 | None = setting(
+        None, "Where the shadow falls, by default to suit its size; further is softer", unit="world units"
     )
     emerge: float = setting(0.0, "How long it takes to grow from its root", low=0, high=3600, unit="s")
 
@@ -70,7 +73,8 @@ class RigLayer(Layer[RigSettings]):
             try:
                 self.members.append(self._member(key, settings, sheet))
             except SettingError as error:
-                raise refusal(error.cause, *(("creatures", key) if key else ()), *error.key_path) from None
+                table = ("creatures", key) if key else ()
+                raise SettingError(error.cause, *table, *error.key_path) from None
         figures = [(member.figure, member.creature.batch.count) for member in self.members]
         capacity = sum(figure.most_segments * count for figure, count in figures)
         self._segments = Segments(self, sheet, capacity, any(figure.by_index for figure, _ in figures))
@@ -116,14 +120,13 @@ class RigLayer(Layer[RigSettings]):
 
     def draw(self, frame: Frame) -> None:
         rows, count, time, blend = self._segments.rows, 0, self.clock.time, self._blend(frame)
+        sight = frame.view.pixel, window_of(self, frame.view)
         for member in self.members:
             own = self.settings.creatures.get(member.key, self.settings)
             member.figure.veil((own if "haze" in own.model_fields_set else self.settings).haze)
             emerge = member.settings.emerge
             grown = min(time / emerge, 1.0) if emerge and self.clock.period is None else 1.0
-            count = member.figure.trace(
-                member.creature.batch, rows, count, blend, time, frame.view.pixel, grown
-            )
+            count = member.figure.trace(member.creature.batch, rows, count, blend, time, *sight, grown)
         self._segments.draw(count)
 
     def draw_overlay(self, frame: Frame) -> None:
@@ -139,12 +142,19 @@ class RigLayer(Layer[RigSettings]):
         return self._bounds
 
     def focus(self, alpha: float) -> Point:
-        x, y = self.members[0].creature.joints(alpha)[0].mean(axis=0).tolist()
+        creature = self.members[0].creature
+        x, y = creature.joints(alpha)[0, creature.anatomy.backbone].mean(axis=0).tolist()
         return x, y
+
+    def focus_radius(self) -> float:
+        creature = self.members[0].creature
+        anatomy, rest = creature.anatomy, creature.anatomy.rig.rest_pose
+        furthest = np.abs(rest - rest[anatomy.backbone].mean()).max()
+        return float(creature.scales[0] * (furthest + anatomy.overhang))
 
     def loop_obstacle(self) -> str | None:
         for member in self.members:
-            if any(chain.flesh.gravity for chain in member.creature.anatomy.chains):
+            if member.creature.anatomy.falls:
                 return f"{member.name} swings freely under gravity"
         return None
 
@@ -171,9 +181,13 @@ class RigLayer(Layer[RigSettings]):
 
     def _member(self, key: str, settings: CreatureSettings, sheet: Sheet) -> Member:
         seed = settings.seed + 1_000_003 * self.around.scene.seed
-        creature = Creature(settings.model_copy(update={"seed": seed}), self.clock)
-        blur = 0.45 * float(np.hypot(*settings.shadow_offset))
-        shadow = settings.shadow, settings.shadow_offset, blur
+        # Held in place, a creature can loop without coming back to where it was.
+        alone = self.around.followed == self.name and len(self.settings.creatures) <= 1
+        straight = alone and self.clock.period is not None
+        creature = Creature(settings.model_copy(update={"seed": seed}), self.clock, straight=straight)
+        x, y = settings.shadow_offset or _SHADOW_OFFSET * creature.anatomy.thickness * settings.scale
+        color = CLEAR if self.around.transparent else settings.shadow
+        shadow = color, (float(x), float(y)), _SHADOW_BLUR * math.hypot(x, y)
         dress = Dress(settings.skin, settings.haze, settings.index, settings.eye_index, *shadow)
         with creature.blaming():
             figure = Figure(creature.anatomy, sheet, dress, seed, creature.batch.count)

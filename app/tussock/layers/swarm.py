@@ -1,5 +1,6 @@
 """A school of thousands of one rig, which follows the pointer."""
 
+import logging
 import math
 from collections.abc import Mapping
 
@@ -10,14 +11,17 @@ from tussock.creatures.figure import Dress, Figure
 from tussock.creatures.looks import Sheet
 from tussock.creatures.rig_file import Names, RigFile, Skin
 from tussock.creatures.school import School
+from tussock.errors import unknown_name
 from tussock.formats.settings import Color, File, Vec2, setting
 from tussock.formats.toml_file import SettingError, load_toml
 from tussock.layers.parts.lines import Lines
 from tussock.layers.parts.rig_debug import draw_rig, probe_rigs
-from tussock.layers.parts.segments import Segments
+from tussock.layers.parts.segments import Segments, window_of
 from tussock.scene.layer import Arrays, Frame, Layer, Tick
 from tussock.scene.settings import LayerSettings
 from tussock.scene.world import World
+
+_log = logging.getLogger(__name__)
 
 MAX_SWIMMERS = 200_000
 
@@ -68,11 +72,16 @@ class Swarm(Layer[SwarmSettings]):
             anatomy.rig, settings.count, settings.scale, self._roaming(), settings.spacing, seed
         )
         self._lines = Lines(self)
+        self._checked: tuple[str, ...] = ()
         dt, ticks = _WARM_UP
         for left in reversed(range(ticks)):
             self._swim(dt, self.clock.time - left * dt, None, World())
 
     def tick(self, tick: Tick) -> None:
+        if self._checked != self.settings.flee:
+            self._checked, points = self.settings.flee, tick.world.points
+            for name in sorted(set(self._checked) - points.keys()):
+                _log.warning("%s: %s", self.name, unknown_name("point", name, points))
         self._swim(tick.dt, self.clock.time, tick.input.pointer, tick.world)
 
     def snapshot(self) -> Arrays:
@@ -84,9 +93,8 @@ class Swarm(Layer[SwarmSettings]):
 
     def draw(self, frame: Frame) -> None:
         batch, rows = self._school.batch, self._segments.rows
-        self._segments.draw(
-            self._figure.trace(batch, rows, 0, frame.alpha, self.clock.time, frame.view.pixel)
-        )
+        sight = frame.view.pixel, window_of(self, frame.view)
+        self._segments.draw(self._figure.trace(batch, rows, 0, frame.alpha, self.clock.time, *sight))
 
     def draw_overlay(self, frame: Frame) -> None:
         draw_rig(self._lines, self._school.batch, frame.alpha)

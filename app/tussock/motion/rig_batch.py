@@ -15,6 +15,7 @@ from tussock.motion.rig_blend import blend_poses
 from tussock.motion.rig_forces import drift, recoil, restrain, undulate
 from tussock.motion.rig_layout import Floats
 from tussock.motion.rig_legs import walk
+from tussock.motion.rig_limits import JOINT, restore_limits
 from tussock.motion.rig_solver import solve
 from tussock.motion.rig_terrain import find_footholds, keep_clear
 
@@ -47,6 +48,8 @@ class RigBatch:
         self._drifts = self._coasts or bool(table["stiffness"].any() or table["wind"].any())
         self._waves = bool(table["wave_amplitude"].any())
         self._collides = bool(table["radius"].any())
+        limits_may_give = ((table["strained"] != 0) & (table["limit"] > -1))[1:].any()
+        self._joint_scratch = np.zeros(size, JOINT) if limits_may_give else None
 
         self.body, self.previous, self._between = (self._blank(size, 2) for _ in range(3))
         self.pose = self._blank(size, 2) if self._waves or len(rig.legs) else self.body
@@ -55,9 +58,8 @@ class RigBatch:
         self.feet = new_feet(count * len(rig.legs)).reshape(count, len(rig.legs), new_feet(0).shape[1])
         self._velocity = self._blank(size, 2) if self._drifts else self._blank(0, 2)
         self._scratch = tuple(np.zeros((size, 2, self._lanes), np.float32) for _ in range(2))
-        self.own[:, [layout.HEADING_X, layout.PHASE_COS]] = (
-            1.0  # spare lanes keep a scale of 0, and lie still
-        )
+        # Spare lanes keep a scale of 0, and lie still.
+        self.own[:, [layout.HEADING_X, layout.PHASE_COS]] = 1.0
         self.place((0.0, 0.0))
 
     def place(
@@ -105,7 +107,12 @@ class RigBatch:
 
     def blow(self, air: ArrayLike) -> None:
         """Set the velocity of the air, which nodes feel according to their `wind`."""
-        self._spread(self.own[:, layout.AIR_X : layout.AIR_Y + 1], _numbers(air, (self.count, 2), "air"))
+        match air:
+            case (float(x), float(y)) if abs(x) + abs(y) <= MAX_MAGNITUDE:  # as it is every tick: far cheaper
+                self.own[:, layout.AIR_X], self.own[:, layout.AIR_Y] = x, y
+            case _:
+                columns = self.own[:, layout.AIR_X : layout.AIR_Y + 1]
+                self._spread(columns, _numbers(air, (self.count, 2), "air"))
 
     def stagger(self, phase: ArrayLike) -> None:
         """Put the copies' waves out of step, by `phase` turns."""
@@ -159,22 +166,14 @@ class RigBatch:
 
     def state(self) -> dict[str, NDArray[Any]]:
         """Every array that a tick changes. Copy them to save a moment; write them back to return to it."""
-        names = [
-            "body",
-            "previous",
-            "goals",
-            "own",
-            "feet",
-            "_velocity",
-            *["pose"] * (self.pose is not self.body),
-        ]
-        return {name.lstrip("_"): getattr(self, name) for name in names}
+        arrays = {name: getattr(self, name) for name in ("body", "previous", "goals", "own", "feet")}
+        arrays["velocity"] = self._velocity
+        return arrays if self.pose is self.body else {**arrays, "pose": self.pose}
 
     def by_copy(self, blocks: Floats) -> Floats:
         """An array of blocks, rearranged with the copy as its first axis."""
-        return np.moveaxis(blocks, -1, 1).reshape(self._blocks * self._lanes, *blocks.shape[1:-1])[
-            : self.count
-        ]
+        padded = np.moveaxis(blocks, -1, 1).reshape(self._blocks * self._lanes, *blocks.shape[1:-1])
+        return padded[: self.count]
 
     def _settle(self, points: Floats) -> None:
         for constraint in self.constraints:
@@ -185,8 +184,11 @@ class RigBatch:
             self._solve(points, self.iterations)
 
     def _solve(self, points: Floats, iterations: int) -> None:
-        limits = self.rig.swivel, int(iterations), float(self.tolerance)
-        solve(self.rig.table, points, self.goals, self.own, *self._scratch, *limits)
+        table, swivel = self.rig.table, self.rig.swivel
+        effort = int(iterations), float(self.tolerance)
+        solve(table, points, self.goals, self.own, *self._scratch, swivel, *effort)
+        if self._joint_scratch is not None:
+            restore_limits(table, points, self.previous, self.own, swivel, self._joint_scratch)
 
     def _blank(self, *shape: int) -> Floats:
         """Zeros for every copy, starting on a cache line so that no SIMD load straddles two."""

@@ -1,5 +1,6 @@
 """Draws any number of bodies from one instanced segment buffer, in one call."""
 
+import math
 from typing import Any
 
 import moderngl
@@ -9,6 +10,7 @@ from tussock.creatures.looks import Sheet
 from tussock.creatures.tracing import SEGMENT_WORDS
 from tussock.errors import TussockError
 from tussock.gpu.state import PAINT
+from tussock.scene.camera import View
 from tussock.scene.layer import Layer
 
 MAX_SEGMENTS = 6_000_000
@@ -41,7 +43,16 @@ class Segments:
             self._sheet.build_mipmaps(0, _MIP_LEVELS)
             self._sheet.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
 
-    def draw(self, count: int, **uniforms: object) -> None:
+    def draw(self, count: int) -> None:
         self.drawn = count
-        self._gpu.upload(self._buffer, self.rows[:count])
-        self._program.draw(self._quad, PAINT, instances=count, u_sheet=self._sheet, **uniforms)
+        if count:
+            self._gpu.upload(self._buffer, self.rows[:count])
+            self._program.draw(self._quad, PAINT, instances=count, u_sheet=self._sheet)
+
+
+def window_of(layer: Layer[Any], view: View) -> tuple[float, float, float, float]:
+    """The middle and half size of what can be seen of a layer's plane."""
+    if not view.is_flat or layer.settings.vertex_shader:  # then anything may come into sight
+        return 0.0, 0.0, math.inf, math.inf
+    x, y = view.plane_center(layer.settings.parallax)
+    return float(x), float(y), float(view.half_size[0]), float(view.half_size[1])

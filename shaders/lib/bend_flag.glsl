@@ -6,7 +6,7 @@
 // the top corner, with deep folds, it gives cloth that hangs.
 //
 // Work in lengths of the flag: x runs out from the hoist, y up from the top of it, and z across. The mesh
-// needs about 30 segments along x.
+// needs about 30 segments along x, and should be thin.
 
 struct Ripple {
     vec2 phases;   // in cycles; the second should run 1.7 times as fast as the first
@@ -47,7 +47,8 @@ vec3 bend_flag(vec3 p, inout vec3 normal, Ripple ripple) {
     vec3 level = vec3(cos(outwards), sin(outwards), 0.0);
     float last = flag_heading(along, ripple);
     vec3 onwards = cos(last) * level + sin(last) * cross(down, level);
+    vec3 front = cross(down, onwards);
     normal = down * dot(normal.xy, vec2(sin(angle), -cos(angle))) +
-             onwards * dot(normal.xy, vec2(cos(angle), sin(angle))) + cross(down, onwards) * normal.z;
-    return vec3(0.0, ripple.apex, p.z) + length(ray) * down;
+             onwards * dot(normal.xy, vec2(cos(angle), sin(angle))) + front * normal.z;
+    return vec3(0.0, ripple.apex, 0.0) + length(ray) * down + p.z * front;
 }

@@ -1,12 +1,14 @@
 #version 410 core
-// A flag and its pole. The mesh stands at the origin with its cloth towards +x; in_weights.x is 1 on cloth.
+// A flag and its pole. The mesh stands at the origin with its cloth towards +x. in_weights.x is 1 on cloth,
+// and in_weights.y on whatever goes round the pole with it.
 
 #include "lib/bend_flag.glsl"
 #include "plant/surface.glsl"
 
 uniform vec3 u_sun_direction;
 uniform vec4 u_place;   // where the foot stands, and the scale
-uniform vec2 u_turn;    // the cosine and sine of the yaw
+uniform vec2 u_turn;    // the cosine and sine of the cloth's yaw
+uniform vec2 u_pole_turn;
 uniform vec3 u_hoist;   // the top of the pinned edge
 uniform float u_length;
 uniform bool u_hanging;  // pinned along its top, like a banner
@@ -27,10 +29,10 @@ vec3 fly(vec3 p, inout vec3 normal, vec2 wind) {
         ripple = Ripple(u_phases, 0.6 * u_waves, 0.5 * amount, 0.0, 8.0);
         veer = atan(0.45 * wind.y);
     }
-    vec3 moved = bend_flag(vec3(p.xy, 0.0), normal, ripple);
+    vec3 moved = bend_flag(p, normal, ripple);
     vec2 hinge = vec2(cos(veer), -sin(veer));
     normal = yawed(normal, hinge);
-    return yawed(moved, hinge) + vec3(0.0, 0.0, p.z);  // its thickness does not turn, or one face would stretch
+    return yawed(moved, hinge);
 }
 
 // A banner's frame has x down and y along its rod. This swap is its own inverse.
@@ -54,8 +56,9 @@ void main() {
         position.y = max(position.y, min(in_position.y, 0.01 * u_length));  // a long cloth lies on the ground
         normal = to_cloth(normal);
     }
-    vec3 world = u_place.xyz + yawed(position, u_turn) * u_place.w;
-    normal = yawed(normal, u_turn);
+    vec2 turn = in_weights.y > 0.5 ? u_turn : u_pole_turn;
+    vec3 world = u_place.xyz + yawed(position, turn) * u_place.w;
+    normal = yawed(normal, turn);
     // Folds that turn from the sun darken softly, in place of hard shadows. That moving light is what reads as cloth.
     float facing = normal == vec3(0.0) ? 1.0 : dot(normalize(normal), u_sun_direction);
     float fold = is_cloth ? (1.0 - facing * facing) * min(8.0 * p.x, 1.0) : 0.0;

@@ -95,10 +95,18 @@ def test_modelled_flags_wave_with_no_settings(reference, name):
     travel = np.linalg.norm(moved - rest, axis=1)
     assert travel[rest[:, 0] < 0.03].max() < 1e-6 and travel.max() > 0.1
     assert flag.cloth.sum() > 500 and widest_split(rest, moved) < 1e-6
-    # These are slabs. The narrow rim that joins their two faces has to shear, but the faces keep their size.
-    normals = np.cross(*np.diff(rest[flag.mesh.triangles], axis=1).transpose(1, 0, 2))
-    faces = flag.mesh.triangles[np.abs(normals[:, 2]) > 0.95 * np.linalg.norm(normals, axis=1)]
-    assert np.percentile(stretches(rest, moved, faces), 95) < 1.05
+    stretch = stretches(rest, moved, flag.mesh.triangles)  # these are slabs, and their rims count too
+    assert np.percentile(stretch, 99) < 1.05 and stretch.max() < 1.15
+
+
+def test_a_modelled_pole_stands_still_while_its_cloth_swings_round(reference):
+    with Stage(reference / "meshes" / "kaykit" / "flag_red.obj", (8, 8)) as stage:
+        east = stage.probe()["subject"]["moved"]
+        stage.set("wind.direction", 125)
+        turned = stage.probe()["subject"]["moved"]
+    foot = east[:, 1] < 0.1
+    np.testing.assert_array_equal(turned[foot], east[foot])
+    assert foot.any() and east[:, 0].max() > 1 and turned[:, 2].max() > 1
 
 
 def test_a_banner_hangs_from_its_top_and_blows_downwind(tmp_path):

@@ -2,23 +2,25 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tussock.errors import TussockError
-from tussock.formats.mesh_data import Floats, Indices, Mesh
+from tussock.formats.mesh_data import Floats, Indices, Mesh, unit
 from tussock.plants.placement import Placements
 from tussock.plants.pole import pole
 from tussock.plants.shapes import joined
-from tussock.plants.topology import edges_of, face_areas
+from tussock.plants.topology import components, edges_of, face_areas, weld
 
 Pin = Literal["auto", "-x", "+x", "-z", "+z", "top"]
 Mask = NDArray[np.bool_]
 
 SEGMENTS = 30  # along the cloth: about eight to its shortest wave
 MAX_CLOTH_TRIANGLES = 60_000  # subdividing stops here
+_THICKEST = 0.005  # of the length; round a fold, the outer face of anything thicker would stretch
 _AWAY_FROM = {"-x": (1.0, 0.0), "+x": (-1.0, 0.0), "-z": (0.0, 1.0), "+z": (0.0, -1.0)}
 
 
@@ -35,6 +37,13 @@ class Flag:
     @property
     def height(self) -> float:
         return float(self.mesh.positions[:, 1].max())
+
+    @cached_property
+    def swiveling(self) -> Mask:
+        """The vertices that go round the pole: the cloth, and whatever is of one piece with it."""
+        point_of = weld(self.mesh.positions)
+        piece_of = components(int(point_of.max()) + 1, edges_of(point_of[self.mesh.triangles]))[point_of]
+        return np.isin(piece_of, piece_of[self.cloth])
 
 
 def find_flag(mesh: Mesh, painted: Mask | None, pin: Pin, *, insist: bool) -> tuple[Flag, str] | None:
@@ -127,7 +136,24 @@ def _flying(mesh: Mesh, cloth: Mask, start: float) -> Flag:
     mesh, cloth = subdivided(mesh, cloth, length / SEGMENTS)
     mesh, middle = _ironed(mesh, cloth, start, length)
     right, top, _ = mesh.positions[cloth].max(axis=0).tolist()
-    return Flag(mesh, cloth, (start, top, middle), right - start)
+    return _thinned(Flag(mesh, cloth, (start, top, middle), right - start))
+
+
+def _thinned(flag: Flag) -> Flag:
+    """With a slab of cloth pressed thin, and its hem too unless that is part of the pole."""
+    mesh, pressed, middle = flag.mesh, flag.cloth, flag.hoist[2]
+    thickness = 2 * float(np.abs(mesh.positions[pressed, 2] - middle).max())
+    if thickness <= _THICKEST * flag.length:
+        return flag
+    if not flag.swiveling[mesh.positions[:, 1].argmin()]:
+        point_of = weld(mesh.positions)
+        pressed = np.isin(point_of, point_of[mesh.triangles[pressed[mesh.triangles].any(axis=1)]])
+    share = _THICKEST * flag.length / thickness
+    positions, normals = mesh.positions.copy(), None if mesh.normals is None else mesh.normals.copy()
+    positions[pressed, 2] = middle + share * (positions[pressed, 2] - middle)
+    if normals is not None:
+        normals[pressed] = unit(normals[pressed] * (share, share, 1.0))
+    return replace(flag, mesh=replace(mesh, positions=positions, normals=normals))
 
 
 def _ironed(mesh: Mesh, cloth: Mask, start: float, length: float) -> tuple[Mesh, float]:

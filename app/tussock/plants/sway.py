@@ -27,4 +27,4 @@ class Flutter(Settings):
     )
     amount: float = setting(48.0, "How steep the waves are at the free edge", low=0, high=80, unit="°")
     limp: float = setting(0.33, "The wind strength at which it half droops", low=0, high=5)
-    swivel: bool = setting(True, "Whether it turns downwind, pole and all")
+    swivel: bool = setting(True, "Whether it swings round its pole to fly downwind")

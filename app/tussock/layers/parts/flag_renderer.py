@@ -26,7 +26,7 @@ class FlagRenderer:
         self._layer = layer
         self._foot, self._scale, self._yaw = foot, scale, yaw
         weights = np.zeros((len(flag.cloth), 4), np.float32)
-        weights[:, 0] = flag.cloth
+        weights[:, 0], weights[:, 1] = flag.cloth, flag.swiveling
         self._surfaces = Surfaces(layer, flag.mesh, weights, "plant/flag.vert")
         positions = flag.mesh.positions
         reach = float(np.linalg.norm(positions[:, ::2], axis=1).max())  # it may point any way
@@ -37,11 +37,14 @@ class FlagRenderer:
         self._surfaces.draw(self._uniforms(flutter), shadow=shadow)
 
     def probe(self, flutter: Flutter) -> Arrays:
-        """`rest` is the flat flag, turned as its pole is."""
+        """`rest` is the flat flag, turned downwind."""
         uniforms = self._uniforms(flutter)
-        placement = Placements(self._foot, self._heading(flutter), self._scale)
+        turned, standing = (
+            Placements(self._foot, yaw, self._scale).placed(self.flag.mesh.positions)
+            for yaw in (self._heading(flutter), self._yaw)
+        )
         return {
-            "rest": placement.placed(self.flag.mesh.positions),
+            "rest": np.where(self.flag.swiveling[:, None], turned, standing),
             "moved": self._surfaces.read_back("v_position", uniforms),
             "normals": self._surfaces.read_back("v_normal", uniforms),
         }
@@ -62,6 +65,7 @@ class FlagRenderer:
         return {
             "u_place": (*self._foot, self._scale),
             "u_turn": (math.cos(yaw), math.sin(yaw)),
+            "u_pole_turn": (math.cos(self._yaw), math.sin(self._yaw)),
             "u_hoist": self.flag.hoist,
             "u_length": self.flag.length,
             "u_shadow_reach": self.flag.length * self._scale,

@@ -5,3 +5,8 @@
 vec3 bend_normal(vec3 normal, vec2 slope, vec2 tilt) {
     return normal + vec3(tilt.x * normal.y, -dot(slope, normal.xz), tilt.y * normal.y);
 }
+
+// For a part that moves by `push` times a weight. `gradient` is how fast the weight grows along each axis.
+vec3 weighted_normal(vec3 normal, vec3 push, vec3 gradient) {
+    return normal - gradient * dot(push, normal);
+}

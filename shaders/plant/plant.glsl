@@ -16,6 +16,10 @@ uniform float u_height;
 #define in_foot vec4(0.0, 0.0, 0.0, u_height)
 #endif
 
+#ifdef BRANCHES
+in vec3 in_branch_gradient;  // how fast the branch weight grows along each of the mesh's axes
+#endif
+
 uniform vec4 u_cycles;
 uniform vec3 u_amounts;
 uniform float u_lean;
@@ -32,6 +36,11 @@ void emit_plant(vec3 position, vec3 normal) {
     // The gust is sampled at the foot, so that the whole plant feels the same one.
     Breeze wind = Breeze(wind_velocity(foot.xz), u_wind_swing, u_wind_circle, u_wind_heading * u_skew, u_cycles,
                          plant_delay(foot), u_amounts * in_turn.z, u_lean, u_uv_power);
+#ifdef BRANCHES
+    float wave = detail_waves(wind.cycles, 0.0, wind.delay + in_weights.w).y - 1.0;
+    vec3 bob = yawed(branch_bob(wave, wind), in_turn.xy * vec2(1.0, -1.0)) * in_foot.w;  // in the mesh's space
+    normal = weighted_normal(normal, bob, in_branch_gradient);
+#endif
     Bent bent = SWAY(p, yawed(normal, in_turn.xy), in_weights, wind);
 
     vec3 shown = u_one_weight ? weight_color(in_weights.x) : 0.02 + 0.98 * in_weights.yzx * in_weights.yzx;

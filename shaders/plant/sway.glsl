@@ -60,16 +60,19 @@ Bent sway_distance(vec3 p, vec3 normal, vec4 weights, Breeze wind) {
     return Bent(bend_distance(p, push, 1.0), bend_normal(normal, slope, push * bend_curve(y) / y));
 }
 
+// How far the tip of a branch moves, for a `wave` from -1 to 1. It streams downwind as it rises.
+vec3 branch_bob(float wave, Breeze wind) {
+    return wind.amounts.y * wave * vec3(0.5 * wind.velocity.x, length(wind.velocity), 0.5 * wind.velocity.y);
+}
+
 // weights are trunk, branch, leaf and phase.
 Bent sway_color(vec3 p, vec3 normal, vec4 weights, Breeze wind) {
     float delay = wind.delay + weights.w;
     vec2 waves = detail_waves(wind.cycles, (p.x + p.y + p.z) * (delay + 1.0), delay) - 1.0;
     float speed = length(wind.velocity);
-    // Branches stream downwind as they rise.
-    vec3 bob = wind.amounts.y * waves.y * vec3(0.5 * wind.velocity.x, speed, 0.5 * wind.velocity.y);
     vec3 shake = waves.x * speed * (2.0 * abs(2.0 * fract(p.yzx * 3.0 + p.zxy * 2.0) - 1.0) - 1.0);
     vec3 sway = crown_push(wind);
-    vec3 moved = bend_color(p, weights.xyz, sway, bob, wind.amounts.z * shake);
+    vec3 moved = bend_color(p, weights.xyz, sway, branch_bob(waves.y, wind), wind.amounts.z * shake);
     vec2 tilt = sway.xz * weights.x / max(p.y, 0.05);  // trunk weight grows as height squared
     // A leaf is small, so a small flutter turns it a long way, and that is what glitters.
     vec3 turned = normal + min(25.0 * wind.amounts.z, 0.4) * weights.z * shake;

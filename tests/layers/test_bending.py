@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.feedback import run_vertex_shader
-from support.meshes import PALM, widest_split
+from support.meshes import PALM, Gltf, quad, widest_split
 from tussock import Stage
 from tussock.formats import load_mesh
 from tussock.motion.gusts import GustSchedule, PulseSettings
@@ -141,6 +141,33 @@ def test_normals_follow_the_bend(stage):
         normals = arrays["normals"] / np.linalg.norm(arrays["normals"], axis=1, keepdims=True)
         turn = (normals - mesh.normals)[trunk].mean(axis=1)
         assert np.linalg.norm(turn - true_turn) < 0.5 * np.linalg.norm(true_turn), method
+
+
+def test_normals_follow_a_bobbing_branch(tmp_path):
+    points, triangles = quad((0, 30, 0), (0, 0, 10), (20, 5, 0))
+    facing = np.cross(*np.diff(points[:3], axis=0))
+    normals = np.tile(facing / np.linalg.norm(facing), (4, 1))
+    paint = np.float32([(x / 20, 0, 0, 1) for x in points[:, 0]])
+    path = Gltf(points, triangles, NORMAL=normals, COLOR_0=paint).save(tmp_path / "frond.gltf")
+    settings = {
+        "colors": "wind",
+        "red": "branch",
+        "green": "phase",
+        "pivot": "0,0,0",
+        "yaw": 70,
+        "method": "color",
+    }
+    settings |= {"sway.branch": 0.06, "sway.leaf": 0, "sway.trunk": 0}
+    with Stage(path, (8, 8), settings={f"subject.{key}": value for key, value in settings.items()}) as stage:
+        found = stage.probe()["subject"]
+    before, after, shown = (
+        vector / np.linalg.norm(vector)
+        for vector in (
+            *(np.cross(*np.diff(found[key][:3], axis=0)) for key in ("rest", "moved")),
+            found["normals"][1],
+        )
+    )
+    assert np.linalg.norm(shown - after) < 0.1 * np.linalg.norm(after - before)
 
 
 def test_shadows_move_and_weights_show_as_colour(stage):

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from tussock.formats.mesh_data import Floats, Mesh
+from tussock.plants.topology import gradients
 
 # The columns of `Plant.weights`.
 TRUNK, BRANCH, LEAF, PHASE = range(4)
+_STEEPEST = 8.0  # weight for each height; a sliver or a hard edge in the paint would flash
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,12 @@ class Plant:
     @property
     def height(self) -> float:
         return height_of(self.mesh)
+
+    def branch_gradients(self) -> Floats:
+        """(n, 3): how fast the branch weight grows along each axis, which is what tips a bobbing branch."""
+        found = gradients(self.mesh.positions, self.mesh.triangles, self.weights[:, BRANCH])
+        steepest = _STEEPEST / (self.height if self.feet is None else self.feet[:, 3:])
+        return np.clip(found, -steepest, steepest).astype(np.float32)
 
 
 def height_of(mesh: Mesh) -> float:

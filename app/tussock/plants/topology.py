@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from tussock.formats.mesh_data import Floats
+from tussock.formats.mesh_data import Floats, narrowed
 
 Integers = NDArray[np.integer]
 
@@ -13,6 +13,7 @@ _WELD = 2e-6  # of the mesh's size: wider than float rounding, far narrower than
 _KEY_STEPS = np.array([1, 1 << 21, 1 << 42])  # packs three cell coordinates into one number
 _AROUND = np.array(list(itertools.product((0, -1, 1), repeat=3)))  # a cell itself, then its 26 neighbours
 _MOST_SAMPLES = 400_000
+_BATCH = 100_000  # numbers at a time: few enough to stay in the cache
 
 
 def components(count: int, links: Integers) -> Integers:
@@ -54,8 +55,10 @@ def least_of_each(values: Floats, groups: Integers) -> Floats:
 
 def where_least(values: NDArray[np.floating], groups: Integers) -> Integers:
     """The index of the smallest of `values` in each group."""
-    order = np.lexsort((values, groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
+    least = np.full(int(groups.max()) + 1, np.inf, values.dtype)
+    np.minimum.at(least, groups, values)
+    holders = np.flatnonzero(values == least[groups])
+    return holders[np.unique(groups[holders], return_index=True)[1]]
 
 
 def edges_of(triangles: Integers) -> Integers:
@@ -69,11 +72,25 @@ def face_areas(positions: Floats, triangles: Integers) -> NDArray[np.float64]:
     return 0.5 * np.cross(b - a, c - a)
 
 
+def gradients(positions: Floats, triangles: Integers, values: Floats) -> Floats:
+    """(n, 3): how fast `values` grow along the surface, averaged by area over each vertex's triangles."""
+    a, b, c = positions[triangles.T].astype(np.float64)
+    at_a, at_b, at_c = values[triangles.T, None]
+    normals = np.cross(b - a, c - a)
+    areas = np.linalg.norm(normals, axis=1).clip(min=1e-100)
+    rises = np.cross(normals / areas[:, None], (at_b - at_a) * (a - c) + (at_c - at_a) * (b - a))
+    corners = triangles.T.ravel()
+    *sums, total = (np.bincount(corners, np.tile(each, 3), len(positions)) for each in (*rises.T, areas))
+    return narrowed((np.column_stack(sums) / total.clip(min=1e-100)[:, None]).clip(-1e30, 1e30))
+
+
 def nearest(points: Floats, targets: Floats) -> Integers:
     """The index of the nearest target to each point."""
-    squares = np.sum(targets**2, axis=1)
-    batches = np.array_split(points, len(points) * len(targets) // 2_000_000 + 1)
-    return np.concatenate([np.argmin(squares - 2 * batch @ targets.T, axis=1) for batch in batches])
+    # The square of the distance, less the point's own square, as one product.
+    terms = np.vstack([-2 * targets.T, np.sum(targets**2, axis=1)])
+    padded = np.column_stack([points, np.ones(len(points), points.dtype)])
+    batches = np.array_split(padded, len(points) * len(targets) // _BATCH + 1)
+    return np.concatenate([np.argmin(batch @ terms, axis=1) for batch in batches])
 
 
 class Cells:
@@ -129,14 +146,16 @@ class Cells:
 
     def at_points(self, values: Floats) -> Floats:
         """A value held by each cube, blended smoothly to the surface's own points."""
-        total, shares = np.zeros((2, len(self._points)), np.float32)
-        for column, neighbors in enumerate(self._neighbors.T):
-            cell = neighbors[self.of_point]
-            gap = np.sum((self.centers[cell] - self._points) ** 2, axis=1) / self.side**2
-            share = np.exp(-2 * gap) * ((cell != self.of_point) | (column == 0))
-            total += share * values[cell]
-            shares += share
-        return (total / shares).astype(np.float32)
+        is_absent = self._neighbors == self._neighbors[:, :1]
+        is_absent[:, 0] = False
+        around = np.where(is_absent, np.inf, self.centers.T[:, self._neighbors])  # (3, cubes, 27)
+        values, blended = values[self._neighbors], []
+        for batch in np.array_split(np.arange(len(self._points)), len(self._points) * 27 // _BATCH + 1):
+            cell = self.of_point[batch]
+            gaps = sum((around[axis, cell] - self._points[batch, axis, None]) ** 2 for axis in range(3))
+            shares = np.exp(np.float32(-2 / self.side**2) * gaps)
+            blended.append(np.einsum("pn,pn->p", shares, values[cell]) / shares.sum(axis=1))
+        return np.concatenate(blended).astype(np.float32)
 
 
 def _cover(points: Floats, triangles: Integers, side: float) -> list[Floats]:

@@ -43,6 +43,11 @@ class PlantRenderer:
         self.copies = len(rows)
         if plant.feet is not None:
             attributes = (*attributes, (layer.gpu.buffer(plant.feet.astype(np.float32)), "4f", "in_foot"))
+        if method == "color":
+            attributes = (
+                *attributes,
+                (layer.gpu.buffer(plant.branch_gradients()), "3f", "in_branch_gradient"),
+            )
         self._copies_buffer = layer.gpu.buffer(rows)
         self._turns = np.split(rows, len(rows)) if one_by_one else []
         self._surfaces = Surfaces(
@@ -54,6 +59,7 @@ class PlantRenderer:
             *attributes,
             fragment_shader=fragment_shader,
             SWAY=f"sway_{method}",
+            BRANCHES=method == "color",
             OWN_FEET=plant.feet is not None,
         )
         self.bounds = self._bounds(rows)

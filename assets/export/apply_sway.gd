@@ -6,7 +6,12 @@ const SWAY := preload("sway.gdshader")
 
 
 func _ready() -> void:
-	for node: MeshInstance3D in find_children("*", "MeshInstance3D", true, false):
+	var parts := find_children("*", "MeshInstance3D", true, false)
+	parts.append(self)  # some import settings make the mesh the root
+	for part in parts:
+		var node := part as MeshInstance3D
+		if node == null:
+			continue
 		node.extra_cull_margin = 0.2 * node.get_aabb().size.y
 		for surface in node.mesh.get_surface_count():
 			var swaying := ShaderMaterial.new()

@@ -97,6 +97,22 @@ def test_exported_files_are_valid(export, colored_tree, tmp_path, reference):
     assert validator_errors(copies) == {}
 
 
+def test_materials_are_exported_as_they_are_shown(export, tmp_path):
+    (tmp_path / "bush.png").write_bytes(image_bytes(np.full((8, 8, 3), 90)))
+    godot = (export(tmp_path / "bush.png") / "sway.gdshader").read_text()
+    assert "unshaded;" in godot and "filter_nearest, repeat_disable;" in godot
+    gltf, old = Gltf(*toy_tree()[:2]), "KHR_materials_pbrSpecularGlossiness"
+    red, green, *_ = load_mesh(export(gltf.save(tmp_path / "bare.gltf")) / "plant.glb").materials[0].color
+    assert green > red
+    gltf.primitive["material"] = 0
+    gltf.json |= {
+        "extensionsUsed": [old],
+        "materials": [{"extensions": {old: {"diffuseFactor": [1, 0, 0, 1]}}}],
+    }
+    glb = export(gltf.save(tmp_path / "old.gltf")) / "plant.glb"
+    assert old.encode() not in glb.read_bytes() and load_mesh(glb).materials[0].color == (1, 0, 0, 1)
+
+
 def test_every_method_is_valid_glsl_es(export):
     if not shutil.which("glslangValidator"):
         pytest.skip("glslangValidator is not on PATH")

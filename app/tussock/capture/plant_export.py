@@ -15,7 +15,7 @@ from tussock.capture.shader_bundle import bundle
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import read_text
 from tussock.formats.gltf.writer import new_glb
-from tussock.formats.mesh_data import Mesh
+from tussock.formats.mesh_data import Material, Mesh
 from tussock.gpu.source import find_shader
 from tussock.layers.mesh import MeshSettings
 from tussock.layers.sprite import SpriteSettings, prepare_sprite
@@ -59,11 +59,8 @@ def export_plant(
     else:
         mesh, source = open_source(settings.file)
         standing = stand(mesh, settings)
-        path, prepared, has_colors = (
-            settings.file,
-            prepare(standing, settings),
-            standing.mesh.colors is not None,
-        )
+        path, prepared = settings.file, prepare(standing, settings)
+        has_colors = standing.mesh.colors is not None
     plant, notes = prepared.subject, prepared.told(path.name)
     if not isinstance(plant, Plant):
         cause = (
@@ -89,6 +86,7 @@ def export_plant(
         "paint": attribute.replace("+", " and "),
         "godot_paint": "CUSTOM0" if has_colors else "COLOR",
         "godot_tint": " * COLOR.rgb" if has_colors else "",
+        **_godot_hints(plant.mesh.materials),
         "title": html.escape(name),
         "three": json.dumps(three.rstrip("/"))[1:-1].replace("<", "%3C"),
         "paint_in_uvs": json.dumps(has_colors),
@@ -105,6 +103,21 @@ def export_plant(
         json.dumps({"private": True, "dependencies": {"three": "^0.188.0"}}, indent=2) + "\n"
     )
     return Exported(files, notes, path)
+
+
+def _godot_hints(materials: Sequence[Material]) -> dict[str, str]:
+    """Godot takes these from the shader, which all surfaces share, so each holds only if all agree on it."""
+    textures = [material.texture for material in materials if material.texture]
+    is_nearest = all(texture.nearest for texture in textures)
+    is_clamped = all(texture.wrap == ("clamp", "clamp") for texture in textures)
+    hints = (
+        "filter_nearest" if is_nearest else "filter_linear_mipmap",
+        "repeat_disable" if is_clamped else "repeat_enable",
+    )
+    return {
+        "godot_sampler": ", ".join(hints),
+        "godot_unlit": ", unshaded" * all(material.unlit for material in materials),
+    }
 
 
 def _grown(settings: TreesSettings, seed: int) -> Prepared:

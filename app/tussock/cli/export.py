@@ -57,4 +57,4 @@ def command(
             scratch.write_bytes(content.encode() if isinstance(content, str) else content)
     if size or palette:
         print("--size and --palette belong to pictures, and change nothing here")
-    print(*exported.notes, f"wrote {', '.join(files)} in {output}", sep="\n")
+    print(*exported.notes, f"Wrote {', '.join(files)} in {output}", sep="\n")

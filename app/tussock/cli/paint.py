@@ -44,6 +44,6 @@ def command(
     assert isinstance(reading, Reading)
     painted = paint(mesh, reading, parse_convention(convention), attribute, fresh=fresh)
     write_file(output, painted.glb)
-    print(*painted.notes, f"wrote {output}", sep="\n")
+    print(*(f"{mesh.name}: {note}." for note in painted.notes), f"Wrote {output}", sep="\n")
     for warning in painted.warnings:
         print(f"warning: {warning}", file=sys.stderr)

@@ -98,7 +98,7 @@ def paint(
             record["pivot"] = to_y_up(np.array(reading.pivot, np.float32), standing.up).tolist()
     glb.record(record)
     notes = [note for note in standing.notes if not note.startswith("not drawn")]
-    notes.append(f"{name} now holds {how}: {convention}")
+    notes.append(f"{name} gets {how} ({convention})")
     return Painted(glb.to_bytes(), notes, _warnings(name, convention, standing))
 
 

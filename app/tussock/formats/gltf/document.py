@@ -21,6 +21,7 @@ Item = TypeVar("Item")
 Model = TypeVar("Model", bound=schema.Node)
 
 DRACO = "KHR_draco_mesh_compression"
+SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 MAX_ACCESSOR_NUMBERS = 3 * MAX_TRIANGLES
@@ -31,7 +32,7 @@ _UNDERSTOOD = {
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
     "KHR_lights_punctual",  # the scene brings its own light
-    "KHR_materials_pbrSpecularGlossiness",
+    SPECULAR_GLOSSINESS,
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",

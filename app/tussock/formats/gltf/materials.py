@@ -6,7 +6,7 @@ import numpy as np
 
 from tussock.errors import TussockError
 from tussock.formats.gltf import schema
-from tussock.formats.gltf.document import Document
+from tussock.formats.gltf.document import SPECULAR_GLOSSINESS, Document
 from tussock.formats.image import Pixels, decode_image
 from tussock.formats.mesh_data import Material, Texture, Wrap
 
@@ -32,9 +32,7 @@ class Materials:
         material = document.item(document.root.materials, index, "material")
         pbr = material.pbr_metallic_roughness or schema.MetallicRoughness()
         color, info, roughness = pbr.base_color_factor, pbr.base_color_texture, pbr.roughness_factor
-        if old := document.extension(
-            material, "KHR_materials_pbrSpecularGlossiness", schema.SpecularGlossiness
-        ):
+        if old := document.extension(material, SPECULAR_GLOSSINESS, schema.SpecularGlossiness):
             color, info, roughness = old.diffuse_factor, old.diffuse_texture, 1 - old.glossiness_factor
         maps = {
             "normal maps": material.normal_texture,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tussock import __version__
 from tussock.formats.gltf import schema
-from tussock.formats.gltf.document import BINARY_CHUNK, DRACO, JSON_CHUNK, Document
+from tussock.formats.gltf.document import BINARY_CHUNK, DRACO, JSON_CHUNK, SPECULAR_GLOSSINESS, Document
 from tussock.formats.gltf.materials import NEAREST, WRAPS
 from tussock.formats.gltf.reader import PAINT_RECORD, Origin
 from tussock.formats.image import decode_image, encode_png
@@ -21,6 +21,7 @@ from tussock.formats.mesh_data import Floats, Material, Mesh, Texture, unit
 Json = dict[str, Any]
 
 _VERTICES, _INDICES = 34962, 34963
+_CREDIT = ("copyright", "extras")
 _IMAGE_TYPES = {
     b"\x89PNG": "image/png",
     b"\xff\xd8\xff": "image/jpeg",
@@ -136,10 +137,16 @@ class Glb:
 def new_glb(mesh: Mesh, name: str, materials_from: tuple[Document, Sequence[Origin]] | None = None) -> Glb:
     """One node with no transform. If `mesh` came from glTF, that file's materials can be kept whole."""
     glb = Glb()
+    materials: list[int | None] = [None] * len(mesh.materials)
     if materials_from:
-        materials = _copy_materials(glb, *materials_from)
-    else:
-        materials = [None if each.placeholder else glb.add_material(each) for each in mesh.materials]
+        document = materials_from[0]
+        glb.json["asset"] |= {key: value for key, value in document.json["asset"].items() if key in _CREDIT}
+        if SPECULAR_GLOSSINESS not in document.root.extensions_used:  # three.js would draw those white
+            materials = _copy_materials(glb, *materials_from)
+    materials = [
+        glb.add_material(each) if kept is None and not each.placeholder else kept
+        for kept, each in zip(materials, mesh.materials, strict=True)
+    ]
     normals = None if mesh.normals is None else unit(mesh.normals)
     first = {
         "POSITION": mesh.positions,
@@ -184,9 +191,6 @@ def _copy_materials(glb: Glb, document: Document, origins: Sequence[Origin]) -> 
     ):
         if needed := [name for name in names if f'"{name}"' in mentioned]:
             glb.json[key] = needed
-    glb.json["asset"] |= {
-        key: value for key, value in document.json["asset"].items() if key in ("copyright", "extras")
-    }
     meshes = document.root.meshes
     return list(
         dict.fromkeys(meshes[origin.mesh].primitives[origin.primitive].material for origin in origins)

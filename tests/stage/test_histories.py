@@ -101,6 +101,17 @@ def test_after_a_late_reload_early_times_match_a_new_stage_and_the_present_stays
         assert position(stage)[0] == pytest.approx(x)
 
 
+def test_a_late_reload_keeps_the_phase_that_a_run_of_edits_gave(stage, marker_scene):
+    stage.set("marker.bob", 1)
+    for time, rate in [(12.1, 1), (12.2, 2.5), (12.3, 0.5)]:
+        stage.seek(time)
+        stage.set("marker.rate", rate)
+    marker_scene.write_text(marker_scene.read_text() + "\n")
+    assert stage.reload() == []
+    stage.seek(12.5)
+    assert position(stage)[1] == pytest.approx(np.sin(2 * np.pi * (0.37 * 12.1 + 0.1 + 0.25 + 0.1)))
+
+
 def test_a_rewind_that_needs_a_file_which_has_gone_changes_nothing(stage, tmp_path):
     stage.seek(2)
     (tmp_path / "other.txt").write_text("1")

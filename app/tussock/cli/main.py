@@ -112,7 +112,7 @@ class _PatientStream:
 
     def _give_up(self, error: OSError) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-        if not isinstance(error, BrokenPipeError) and self is sys.stdout:  # type: ignore[comparison-overlap]
+        if not isinstance(error, BrokenPipeError) and self is sys.stdout:
             raise TussockError(f"cannot write the output: {error.strerror}")
 
 

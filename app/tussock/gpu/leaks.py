@@ -12,7 +12,7 @@ _MOST_STAGES = 6
 
 def gl_function(gl: moderngl.Context, name: str, result: Any = None) -> Callable[..., Any]:
     """An OpenGL function of the current context that moderngl does not wrap."""
-    return ctypes.CFUNCTYPE(result)(gl.mglo._context.load_opengl_function(name))  # type: ignore[no-any-return]
+    return ctypes.CFUNCTYPE(result)(gl.mglo._context.load_opengl_function(name))
 
 
 def delete_failed_programs(gl: moderngl.Context) -> None:

@@ -1,7 +1,8 @@
 """Time: fixed ticks, the log of input and edits, and seeking by restoring a snapshot and replaying."""
 
+import itertools
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -143,18 +144,20 @@ class Playback:
         elif self._must_tick():
             self.snapshots.add(self._snapshot())  # so that coming back here shows the same
 
-    def _edits_upon(self, base: Scene) -> tuple[list[Edit], list[_Moment]]:
-        """The edits that outlive a change of files, and how things now stand after each of the old ones."""
+    def _edits_upon(self, base: Scene) -> tuple[list[Edit], dict[int, _Moment]]:
+        """The edits that outlive a change of files, and how things now stand by each count of old ones."""
+        stops = {self._applied, *(snapshot.edits_applied for snapshot in self.snapshots.kept)}
         edits: list[Edit] = []
-        moments = [_Moment(base, {}, 0)]
-        for edit in self.edits:
-            old, drift, _ = moment = moments[-1]
+        moment = _Moment(base, {}, 0)
+        moments = {0: moment}
+        for count, run in _runs(self.edits, stops):
             with suppress(TussockError):
-                if base.agrees_with(self.base, edit.name):  # a changed file wins
-                    new = old.with_values({edit.name: edit.value})
-                    moment = _Moment(new, _drift_after(edit, old, new, drift), len(edits) + 1)
-                    edits.append(edit)
-            moments.append(moment)
+                if base.agrees_with(self.base, run[0].name):  # a changed file wins
+                    scene = moment.scene.with_values({run[-1].name: run[-1].value})
+                    drift = _drift_after(run, moment.scene, scene, moment.drift)
+                    edits += run
+                    moment = _Moment(scene, drift, len(edits))
+            moments[count] = moment
         return edits, moments
 
     def settle(self) -> None:
@@ -268,7 +271,7 @@ class Playback:
 
     def _apply(self, edit: Edit) -> None:
         scene = self.scene.with_values({edit.name: edit.value})
-        self._take(scene, edit.tick, _drift_after(edit, self.scene, scene, self._clock.drift))
+        self._take(scene, edit.tick, _drift_after([edit], self.scene, scene, self._clock.drift))
         self._publish()
 
     def _drop_future(self) -> None:
@@ -314,11 +317,25 @@ def _copied(arrays: Arrays) -> Arrays:
     return {key: array.copy() for key, array in arrays.items()}
 
 
-def _drift_after(edit: Edit, old: Scene, new: Scene, drift: dict[str, float]) -> dict[str, float]:
+def _runs(edits: Sequence[Edit], stops: Collection[int]) -> Iterator[tuple[int, list[Edit]]]:
+    """Edits that overwrite each other, as a slider's hundreds do, each run with the count at its end."""
+    run: list[Edit] = []
+    for count, edit in enumerate(edits, 1):
+        run.append(edit)
+        after = edits[count] if count < len(edits) and count not in stops else None
+        if after is None or after.name != edit.name or after.value is None or edit.value is None:
+            yield count, run
+            run = []
+
+
+def _drift_after(run: Sequence[Edit], old: Scene, new: Scene, drift: dict[str, float]) -> dict[str, float]:
     """Any number may be a rate, whose wave must carry on from where it is."""
-    clock = Clock(edit.time, drift=drift)
-    with suppress(TussockError):  # the edit took it out of its list
-        was, now = old.setting(edit.name).value, new.setting(edit.name).value
-        if isinstance(was, float) and isinstance(now, float):
-            clock.change_rate(edit.name, was, now)
+    clock, name = Clock(drift=drift), run[0].name
+    with suppress(TussockError):  # an edit took it out of its list
+        values = [old.setting(name).value, *(edit.value for edit in run[:-1]), new.setting(name).value]
+        if isinstance(values[-1], float):
+            for edit, (was, now) in zip(run, itertools.pairwise(values), strict=True):
+                if isinstance(was, float | int) and isinstance(now, float | int):
+                    clock.time = edit.time
+                    clock.change_rate(name, was, now)
     return clock.drift

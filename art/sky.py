@@ -103,11 +103,24 @@ def sun() -> Floats:
     return white(np.maximum(smoothstep(0.27, 0.22, r), 0.75 * smoothstep(1, 0, r) ** 2.2))
 
 
+# The largest seas, as they are seen from the north: right, up and radius, in radii of the disc.
+SEAS = (
+    (-0.28, 0.48, 0.27), (-0.6, 0.14, 0.3), (-0.3, -0.3, 0.2), (0.22, 0.44, 0.18),
+    (0.42, 0.14, 0.2), (0.78, 0.3, 0.11), (0.66, -0.14, 0.14),
+)  # fmt: skip
+
+
+def seas_of_the_moon(side: int) -> Floats:
+    """Above 0 inside a sea. The disc is a quarter as wide as the picture."""
+    right, up = np.meshgrid(np.linspace(-4, 4, side), np.linspace(4, -4, side))
+    return np.asarray(np.max([1 - np.hypot(right - x, up - y) / size for x, y, size in SEAS], axis=0))
+
+
 def moon(random: Random) -> Floats:
     r = distance(256)
     disc = smoothstep(0.256, 0.244, r)
-    seas = smoothstep(-0.4, 1.3, noise(random, r.shape, 7) + 0.3 * noise(random, r.shape, 1.5))
-    face = 1 - 0.055 * seas * disc
+    seas = smoothstep(-0.3, 0.5, blur(seas_of_the_moon(len(r)), 1.6) + 0.14 * noise(random, r.shape, 2.5))
+    face = 1 - 0.045 * seas * disc
     return with_alpha(np.dstack([face] * 3), np.maximum(disc, 0.8 * smoothstep(1, 0, r) ** 1.6))
 
 

@@ -42,8 +42,15 @@ void main() {
     vec3 color = min(pixel.rgb / max(alpha, 1e-4), 1.0);
 #endif
 
+#ifdef EXACT
+    int own = match(u_table, u_matched, color, 1.0);
+    bool is_art = distance(color, entry(u_matched, own)) < 0.5 / 255.0;
+#endif
 #ifdef RECOLOR
     color = recolor(u_recolor, color);
+#endif
+#ifdef EXACT
+    if (is_art) color = entry(u_shown, own);  // the smooth table would miss it by a few levels
 #endif
 
 #ifdef LIMIT

@@ -10,6 +10,7 @@ const vec3 TO_SUN = vec3(0.36, 0.74, 0.57);
 const vec3 SHADE = vec3(0.7, 0.66, 0.74);
 const vec3 SKYLIGHT = vec3(0.02, 0.12, 0.15);  // added to the shade, which keeps it from going black
 const vec3 LIGHT = vec3(1.3, 1.28, 1.08);
+const vec3 BRIGHTEST = vec3(1.0, 0.92, 0.88);  // short of white, which would shine like the moon at night
 
 in vec3 v_normal;
 in vec2 v_uv;
@@ -27,5 +28,7 @@ void main() {
 
     float sun = dot(v_normal, TO_SUN) + 0.9 * (v_color.a - 0.8);
     float tone = 0.45 * smoothstep(-0.5, 0.25, sun) + 0.55 * smoothstep(0.25, 0.7, sun);
-    emit(vec4(min(mix(paint * SHADE + SKYLIGHT, paint * LIGHT + 0.09, tone), 1.0), 1.0));
+    vec3 lit = paint * LIGHT + 0.09;
+    lit = min(lit, mix(paint, BRIGHTEST, 0.65));
+    emit(vec4(mix(paint * SHADE + SKYLIGHT, lit, tone), 1.0));
 }

@@ -7,6 +7,7 @@ from PIL import Image
 
 import tussock
 from tussock.layers.parts.gust_tweens import GustTweens
+from tussock.layers.parts.sheet import Sheet
 from tussock.motion.gusts import GustSchedule, PulseSettings
 from tussock.stage.renderer import Shot
 from tussock.stage.stage import production_of
@@ -90,6 +91,25 @@ def test_no_gap_shows_in_any_window_shape_place_or_gale(grass):
         grass.seek(grass.time + 0.7)
         red, green, blue, _ = np.moveaxis(grass.frame().astype(int), 2, 0)
         assert (np.minimum(red, blue) - green).max() < 80, (size, pan)
+
+
+@pytest.mark.gl
+def test_outlines_leave_out_nothing_that_is_painted(grass, monkeypatch):
+    grass.size = (480, 270)
+    trimmed = grass.frame().astype(int)
+    monkeypatch.setattr(
+        Sheet, "skyline", lambda self, region, columns: np.full(columns, region.corners()[1, 1])
+    )
+    monkeypatch.setattr("tussock.layers.grass._MARGIN", 0.77)
+    with tussock.Stage("grass", grass.size) as whole:
+        assert np.abs(whole.frame() - trimmed).max() <= 3
+
+
+@pytest.mark.gl
+def test_a_very_wide_window_keeps_sky_and_grass(grass):
+    grass.size = (160, 45)
+    red, green, blue, _ = np.moveaxis(grass.frame().astype(int), 2, 0)
+    assert (blue > green)[:8].mean() > 0.4 and (green > np.maximum(red, blue))[-8:].mean() > 0.9
 
 
 @pytest.mark.gl

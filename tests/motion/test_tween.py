@@ -294,8 +294,19 @@ def test_values_keep_their_type(make):
         (lambda dot: Timeline.sequence(-1, linear(dot)), "negative pause"),
         (lambda dot: Timeline.sequence(*[linear(dot)] * 2), "twice"),
         (lambda dot: TweenManager().advance(-1), "keep=True"),
+        (lambda dot: linear(dot, duration="1"), "number of seconds"),
+        (lambda dot: Tween.to([0.0], 5, 1, 1), "no index 5"),
+        (lambda dot: Tween.to((0.0, 0.0), 0, 1, 1), "part of a tuple"),
+        (lambda dot: Tween.call(None), "must be a function"),
+        (lambda dot: Timeline.sequence([linear(dot)]), "one by one"),
     ],
 )
 def test_mistakes_are_explained(dot, make, message):
     with pytest.raises(TussockError, match=message):
         make(dot)
+
+
+def test_a_dotted_path_goes_through_indices():
+    body = {"legs": ({"knee": [0.0, 0.0]}, {"knee": [0.0, 2.0]})}
+    Tween.to(body, "legs.1.knee.1", 4, 1, ease="linear").seek(0.5)
+    assert body == {"legs": ({"knee": [0.0, 0.0]}, {"knee": [0.0, 3.0]})}

@@ -122,6 +122,20 @@ def test_an_indexed_scene_turns_through_its_swaps_and_follows_published_weights(
 
 
 @pytest.mark.gl
+def test_the_art_s_own_colours_change_exactly_in_a_full_colour_scene(show, tmp_path):
+    pixels = ART[INDICES]
+    pixels[0] = NOISE[0]  # a backdrop
+    stage = show(pixels, 'source = "art.hex"\ncolors = { 1 = "#0000ff" }')
+    expected = pixels.copy()
+    expected[1:][INDICES[1:] == 1] = (0, 0, 255)
+    assert (stage.frame()[..., :3] == expected).all()
+    stage.set("palette.colors", {})
+    stage.set("palette.swaps", [tmp_path / "swap.hex"])
+    stage.set("palette.turn", 1)
+    assert (stage.frame()[1:, :, :3] == SWAP[INDICES[1:]]).all()
+
+
+@pytest.mark.gl
 def test_a_full_colour_scene_is_recoloured_smoothly(show, hex_file):
     day = np.array([[0, 0, 0], [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]])
     hex_file("day.hex", day), hex_file("night.hex", day * (0.2, 0.4, 0.8))

@@ -6,6 +6,7 @@ from support.gl_objects import count_gl_objects
 from tussock import Stage, TussockError
 from tussock.gpu.context import create_standalone
 from tussock.gpu.current import context_set_aside, release_current
+from tussock.scene.camera import CameraSettings, View
 from tussock.stage.renderer import Shot
 
 pytestmark = pytest.mark.gl
@@ -22,6 +23,12 @@ def test_the_camera_keeps_its_width_in_any_shape(marker_scene):
     for size in [(64, 36), (64, 200), (640, 90)]:
         assert (frame_of(marker_scene, size)[..., 0] > 0).sum() == (size[0] // 8) ** 2
     assert frame_of(marker_scene, (1, 1)).shape == (1, 1, 4)
+
+
+@pytest.mark.parametrize(("size", "middle"), [((320, 90), 3.75), ((160, 90), 4.5), ((90, 90), 8.0)])
+def test_the_eye_level_stays_put_in_a_wide_window_only(size, middle):
+    camera = CameraSettings(center=(0, 4.5), width=16, keep="bottom", eye_level=3)
+    assert View(camera, size).plane_center() == pytest.approx((0, middle))
 
 
 def test_parallax_scales_a_pan(marker_scene):

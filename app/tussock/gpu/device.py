@@ -43,11 +43,11 @@ class Device:
     def set_state(self, state: State) -> None:
         if state == self._state:
             return
-        self._state = state
+        old, self._state = self._state, state
         flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.CULL_FACE * state.cull
         if state.blend and self._may_blend:
             flags |= moderngl.BLEND
             self.gl.blend_func = state.blend.value + _ALPHA_FACTORS  # type: ignore[assignment]
         self.gl.enable_only(flags)
-        if self._target:
+        if self._target and (old is None or old.depth_write != state.depth_write):
             self._target.depth_mask = state.depth_write

@@ -83,7 +83,9 @@ class Program:
             return
         device, build = self._device, self.build
         device.set_state(state)
-        self.given = {*(self.given or ()), *uniforms}
+        if self.given is None:
+            self.given = set()
+        self.given.update(uniforms)
         build.uniforms.apply(uniforms, device.uniforms)
         geometry.array_for(self, build.program).render(geometry.mode, count, first, instances)
         device.draw_calls += 1

@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 
 _UNSET = object()
+_PLAIN = frozenset((tuple, float, int, bool))
 _IMMUTABLE = (tuple, float, int, bytes)
 
 
@@ -28,15 +29,23 @@ class Uniforms:
     def apply(self, own: Mapping[str, object], standard: Mapping[str, object]) -> None:
         unit = 0
         for slot in self._slots:
-            value = own.get(slot.name)
+            value: Any = own.get(slot.name)
             if value is None:
                 value = standard.get(slot.name)
             if value is slot.last:
                 continue
-            if isinstance(value, moderngl.Texture):
+            kind = type(value)
+            if kind is moderngl.Texture:
                 value.use(unit)
-                value, unit = unit, unit + 1
-            slot.write(value)
+                value, kind, unit = unit, int, unit + 1
+            if kind not in _PLAIN:
+                slot.write(value)
+            elif kind is not type(slot.last) or value != slot.last:  # the usual case, spared two calls
+                slot.last = value
+                try:
+                    slot.send(slot.pack(*value) if kind is tuple else slot.pack(value))
+                except (struct.error, OverflowError):
+                    slot.send(slot.convert(value))
 
     def change(self, values: Mapping[str, object]) -> None:
         """Set some numbers and leave the rest as they are."""
@@ -46,41 +55,38 @@ class Uniforms:
 
 
 class _Slot:
-    __slots__ = ("_initial_bytes", "_layout", "_numbers", "_uniform", "initial", "last", "name")
+    __slots__ = ("_initial_bytes", "_layout", "initial", "last", "name", "pack", "send")
 
     def __init__(self, name: str, uniform: Any) -> None:
         self.name = name.removesuffix("[0]")
         self.initial = uniform.value
         self.last: object = _UNSET
-        self._uniform = uniform
+        self.send = uniform.write
         self._initial_bytes: bytes = uniform.read()
-        self._numbers: int = uniform.dimension * uniform.array_length
-        self._layout = struct.Struct(f"{self._numbers}{uniform.fmt[-1]}")
+        self._layout = struct.Struct(f"{uniform.dimension * uniform.array_length}{uniform.fmt[-1]}")
+        self.pack = self._layout.pack
 
     def write(self, value: Any) -> None:
         if isinstance(value, _IMMUTABLE):
             if type(value) is not type(self.last) or value != self.last:
-                self._uniform.write(self._pack(value))
+                self.send(self._fit(value) if isinstance(value, bytes) else self.convert(value))
             self.last = value
             return
         # Arrays and matrices can change in place, so they are sent every time.
         self.last = None if value is None else _UNSET
         if value is None:
-            self._uniform.write(self._initial_bytes)
+            self.send(self._initial_bytes)
         elif hasattr(value, "to_bytes"):  # PyGLM, in its own column-major order
-            self._uniform.write(self._fit(value.to_bytes()))
+            self.send(self._fit(value.to_bytes()))
         else:
-            self._uniform.write(self._convert(value))
+            self.send(self.convert(value))
 
-    def _pack(self, value: float | tuple[Any, ...] | bytes) -> bytes:
-        if isinstance(value, bytes):
-            return self._fit(value)
-        try:
-            return self._layout.pack(*value) if isinstance(value, tuple) else self._layout.pack(value)
-        except (struct.error, OverflowError):
-            return self._convert(value)
-
-    def _convert(self, value: Any) -> bytes:
+    def convert(self, value: Any) -> bytes:
+        if not isinstance(value, np.ndarray):
+            try:
+                return self.pack(*value) if isinstance(value, tuple) else self.pack(value)
+            except (struct.error, OverflowError):
+                pass
         return self._fit(np.asarray(value).astype(self._layout.format[-1]).tobytes())
 
     def _fit(self, data: bytes) -> bytes:

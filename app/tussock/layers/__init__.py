@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from functools import cache
 from typing import Any
 
 from tussock.errors import TussockError, unknown_name
@@ -10,6 +11,7 @@ from tussock.scene.layer import Layer
 __all__: list[str] = []
 
 
+@cache
 def kinds() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
 

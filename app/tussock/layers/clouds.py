@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from tussock.formats.settings import Color, File, Settings, Vec2, setting
-from tussock.layers.parts.scenery import PICTURE_SHADERS, Sheet, copies, pictures, plane_state
+from tussock.layers.parts.scenery import PICTURE_SHADERS, copies, pictures, plane_state
+from tussock.layers.parts.sheet import Sheet
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 

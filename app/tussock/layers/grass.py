@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 import moderngl
@@ -11,6 +12,7 @@ from pydantic import Field
 from pyglm import glm
 
 from tussock.errors import TussockError
+from tussock.formats.atlas import Region
 from tussock.formats.settings import Color, File, setting
 from tussock.gpu.resources import Geometry, Resources, texture_of
 from tussock.gpu.state import OVERLAY
@@ -19,13 +21,14 @@ from tussock.layers.parts.lines import Lines
 from tussock.layers.parts.scenery import (
     PICTURE_SHADERS,
     Floats,
-    Sheet,
+    Rgba,
     copies,
     grid_triangles,
     hazed,
     pictures,
     plane_state,
 )
+from tussock.layers.parts.sheet import Sheet
 from tussock.scene.layer import Arrays, Frame, Layer
 from tussock.scene.settings import LayerSettings
 
@@ -33,6 +36,8 @@ MAX_DRAWINGS = 20_000  # in one strip
 
 _LAG = 1 / 3  # of a gust's duration, from one strip to the next
 _COLUMNS = 16
+_PEAKS = 13  # points along the top of each drawing
+_MARGIN = 0.02  # heights left above the blades, for filtering
 _CURVED_ROWS = 6
 _WIDEST_STRIP = 8192  # texels
 # Soil fills the gaps between the roots, higher up the thicker the grass is. In a strip's heights.
@@ -77,8 +82,8 @@ class GrassSettings(LayerSettings):
 class _Strip:
     height: float
     drawings: Geometry  # in heights, from the strip's bottom left corner
-    mesh: Geometry
-    rest: Floats  # the mesh's vertices above the soil, as the shader gets them
+    mesh: Geometry  # `rest`, and then what is drawn: the same less the air above the blades, and the soil
+    rest: Floats  # the whole strip's vertices, as the shader gets them
     picture: moderngl.Texture | None = None
 
 
@@ -94,6 +99,9 @@ class Grass(Layer[GrassSettings]):
         self._sheet = Sheet(self.gpu, settings.atlas, {**settings.blades, **settings.flowers})
         regions = [region for drawings in self._sheet.regions.values() for region in drawings]
         self._texels = max((region.full_size[1] for region in regions), default=1)  # in a drawing's height
+        self._shapes = {
+            name: np.array(list(map(self._shape, drawings))) for name, drawings in self._sheet.regions.items()
+        }
         self._program = self.program("scenery/grass.vert", "scenery/picture.frag")
         self._combiner = self.around.programs.get(self.gpu, *PICTURE_SHADERS)
         self._strips = [self._plan(index) for index in range(settings.strips)]
@@ -109,11 +117,13 @@ class Grass(Layer[GrassSettings]):
             reach = abs(motion["u_skew"]) * (1 + settings.ripple) * strip.height
             left, count = copies(view, settings.parallax, -self._span / 2, self._span, reach)
             back = index / max(settings.strips - 1, 1)
-            tint: Any = [a + (b - a) * back for a, b in zip(settings.tint, settings.back_tint, strict=True)]
+            tint = _between(settings.tint, settings.back_tint, back)
             self._program.draw(
                 strip.mesh,
                 plane_state(view),
                 instances=count,
+                first=len(strip.rest),
+                vertices=strip.mesh.vertices - len(strip.rest),
                 u_origin=(left, settings.ground),
                 u_texture=strip.picture,
                 **motion,
@@ -155,12 +165,16 @@ class Grass(Layer[GrassSettings]):
     def _plan(self, index: int) -> _Strip:
         settings, random = self.settings, self.random(f"strip {index}")
         height = settings.height * settings.shrink**index
+        quads, peaks = self._scatter(random, self._span / height)
         along = np.linspace(0, 1, _COLUMNS + 1)
         floor = self._ground(index, along)
         ups = np.linspace(0, 1, _CURVED_ROWS + 1 if settings.curve else 2)
-        blades = np.stack(
-            [np.column_stack(np.broadcast_arrays(along * self._span, floor, up, along, up)) for up in ups]
-        )
+
+        def grid(tops: Floats | float) -> Floats:
+            up = np.minimum(ups[:, None], tops)
+            return np.dstack(np.broadcast_arrays(along * self._span, floor, up, along, up))
+
+        blades = grid(_skyline(peaks, self._span / height).clip(self._solid + _MARGIN, 1))
         # Soil reaches down to where the strip in front hides it. It is the picture's bottom row, drawn out.
         if index:
             hidden = self._ground(index - 1, along) + self._solid * height / settings.shrink
@@ -169,12 +183,10 @@ class Grass(Layer[GrassSettings]):
             depth = (floor - floor.min()) / height + settings.skirt
         soil = np.stack([blades[0], blades[0]])
         soil[0, :, 2], soil[..., 3] = -depth, 0.5
-        rest = grid_triangles(blades)
-        rows = np.vstack([rest, grid_triangles(soil)]).astype(np.float32)
+        rest = grid_triangles(grid(1.0))
+        rows = np.vstack([rest, grid_triangles(blades), grid_triangles(soil)]).astype(np.float32)
         mesh = self.gpu.geometry((self.gpu.buffer(rows), "3f 2f", "in_position", "in_uv"), vertices=len(rows))
-        return _Strip(
-            height, pictures(self.gpu, self._scatter(random, self._span / height)), mesh, rest[:, :3]
-        )
+        return _Strip(height, pictures(self.gpu, quads), mesh, rest[:, :3])
 
     def _ground(self, index: int, along: Floats) -> Floats:
         """The y of a strip's roots at 0..1 along it, above `ground`."""
@@ -184,14 +196,14 @@ class Grass(Layer[GrassSettings]):
         roll = 0.8 * np.cos(turn - 0.2 * index) + 0.2 * np.cos(2 * turn + 1.3 * index)
         return np.asarray(settings.height * (rise + settings.bank * roll))
 
-    def _scatter(self, random: np.random.Generator, length: float) -> Floats:
-        """Drawings at random along a strip one unit high, from back to front."""
+    def _scatter(self, random: np.random.Generator, length: float) -> tuple[Floats, Floats]:
+        """Drawings at random along a strip one unit high: their quads from back to front, and their peaks."""
         settings = self.settings
         if (sum(settings.blades.values()) + sum(settings.flowers.values())) * length > MAX_DRAWINGS:
             raise TussockError(
                 f"a strip would hold more than {MAX_DRAWINGS:,} drawings; lower span or blades"
             )
-        quads, order = [np.zeros((0, 6, 4))], [np.zeros(0)]
+        quads, order = [np.zeros((0, 6 + _PEAKS, 4))], [np.zeros(0)]
         for table, in_drifts in ((settings.blades, False), (settings.flowers, True)):
             for name, density in table.items():
                 count = round(density * length)
@@ -204,18 +216,25 @@ class Grass(Layer[GrassSettings]):
                     # Tall and short alternate, and whole stretches swell and dip.
                     swell = np.sin(math.tau * (x / length * round(length * 0.7) + random.random()))
                     size = (1 - 0.5 * ((np.arange(count) * 0.618) % 1)) * (0.9 + 0.1 * swell)
-                shapes = np.array(
-                    [self._sheet.stand(region, 0, 0, 1) for region in self._sheet.regions[name]]
-                )
+                shapes = self._shapes[name]
                 chosen = shapes[random.integers(len(shapes), size=count)]
                 chosen[..., :2] *= size[:, None, None]
-                chosen[..., 0] *= (random.choice([1, 1, -1], count) * random.uniform(0.9, 1.15, count))[
-                    :, None
-                ]
+                widths = random.choice([1, 1, -1], count) * random.uniform(0.9, 1.15, count)
+                chosen[..., 0] *= widths[:, None]
                 chosen[..., 0] += x[:, None] % length
                 quads.append(chosen)
                 order.append(0.2 - size if in_drifts else -size)
-        return np.vstack(quads)[np.argsort(np.concatenate(order), kind="stable")]
+        placed = np.vstack(quads)[np.argsort(np.concatenate(order), kind="stable")]
+        return placed[:, :6], placed[:, 6:, :2]
+
+    def _shape(self, region: Region) -> Floats:
+        """Rows of x, y, u, v for a drawing one unit high: six for its quad, and then points along its top."""
+        quad = self._sheet.stand(region, 0, 0, 1)
+        peaks = np.zeros((_PEAKS, 4))
+        peaks[:, 0] = np.linspace(quad[0, 0], quad[2, 0], _PEAKS)
+        tops = 1 - self._sheet.skyline(region, _PEAKS - 1)
+        peaks[:, 1] = np.maximum(np.append(tops[0], tops), np.append(tops, tops[-1]))
+        return np.vstack([quad, peaks])
 
     def _combine(self, pixel: float) -> None:
         """Draw each strip's drawings into its picture, a little finer than the frame's pixels."""
@@ -251,6 +270,23 @@ class Grass(Layer[GrassSettings]):
                 )
             strip.picture = texture_of(target)
             strip.picture.filter = (moderngl.LINEAR, moderngl.LINEAR)
+
+
+def _skyline(peaks: Floats, length: float) -> Floats:
+    """Heights at the sides of the columns, such that the line through them passes over every peak."""
+    columns = peaks[..., 0] / length * _COLUMNS
+    if (np.abs(np.diff(columns)) > 1).any():  # a drawing so wide that its peaks could miss a column
+        return np.ones(_COLUMNS + 1)
+    tops = np.zeros(_COLUMNS)
+    np.maximum.at(tops, np.floor(columns).astype(int) % _COLUMNS, peaks[..., 1])
+    tops = np.maximum(tops, np.roll(tops, 1)) + _MARGIN
+    return np.append(tops, tops[0])
+
+
+@lru_cache(maxsize=16)
+def _between(front: Rgba, back: Rgba, share: float) -> Rgba:
+    red, green, blue, alpha = (a + (b - a) * share for a, b in zip(front, back, strict=True))
+    return red, green, blue, alpha
 
 
 LAYER = Grass

@@ -8,13 +8,13 @@ from tussock.formats.settings import Color, File, Vec2, setting
 from tussock.layers.parts.scenery import (
     PICTURE_SHADERS,
     Floats,
-    Sheet,
     copies,
     grid_triangles,
     hazed,
     pictures,
     plane_state,
 )
+from tussock.layers.parts.sheet import Sheet
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 

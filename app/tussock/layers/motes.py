@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from tussock.formats.settings import Color, File, Vec2, setting
-from tussock.layers.parts.scenery import Sheet, pictures, plane_state
+from tussock.layers.parts.scenery import pictures, plane_state
+from tussock.layers.parts.sheet import Sheet
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 

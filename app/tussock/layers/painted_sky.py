@@ -1,14 +1,18 @@
 """The sky of a 2D scene: washes of colour, a sun and a moon. Clouds are a layer of their own."""
 
+import math
+
 import moderngl
 
 from tussock.formats.settings import Color, Settings, Vec2, setting
-from tussock.gpu.state import State
-from tussock.layers.parts.scenery import PICTURE_SHADERS, Sheet, hazed, pictures, plane_state
+from tussock.gpu.state import COVER, State
+from tussock.layers.parts.scenery import PICTURE_SHADERS, hazed, pictures, plane_state
+from tussock.layers.parts.sheet import Sheet
 from tussock.paths import ASSETS
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 
+_BEHIND_SOLIDS = State(depth_test=True)
 _HALO = 4.0  # the pictures of the sun and the moon are this many discs wide
 
 
@@ -56,7 +60,7 @@ class PaintedSky(Layer[PaintedSkySettings]):
         settings, view = self.settings, frame.view
         self._wash.draw(
             self._screen,
-            State(depth_test=not view.is_flat),
+            COVER if view.is_flat else _BEHIND_SOLIDS,
             u_horizon=settings.horizon,
             u_height=settings.height,
             u_bottom=settings.bottom,
@@ -66,8 +70,9 @@ class PaintedSky(Layer[PaintedSkySettings]):
             u_glow=(*settings.sun.at, settings.glow),
             u_glow_color=settings.glow_color,
         )
+        lowest = view.plane_center(settings.parallax)[1] - view.half_size[1] if view.is_flat else -math.inf
         for disc, quad in zip((settings.sun, settings.moon), self._discs, strict=True):
-            if disc.size and disc.color[3]:
+            if disc.size and disc.color[3] and disc.at[1] + disc.size * _HALO / 2 > lowest:
                 self._picture.draw(
                     quad,
                     plane_state(view),

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+_STEPS = 10**10  # to which a cycle is rounded
+
 
 @dataclass
 class Clock:
@@ -27,12 +29,13 @@ class Clock:
         ahead = self.drift.get(setting, 0.0)
         if setting in self.tweened:
             rate, ahead = self.tweened[setting](self.time)
-        return self.fit(rate * scale) * self.time + ahead * scale
+        frequency = rate * scale if self.period is None else self.fit(rate * scale)
+        return frequency * self.time + ahead * scale
 
     def phase(self, rate: float, scale: float = 1.0, setting: str = "") -> float:
         """`cycles` wrapped to 0..1, which a 32-bit shader can hold however long the clock has run."""
         # Rounding first makes the end of a loop land on its start, not a hair before it.
-        return round(self.cycles(rate, scale, setting), 10) % 1.0
+        return round(self.cycles(rate, scale, setting) % 1.0 * _STEPS) % _STEPS / _STEPS
 
     def change_rate(self, setting: str, old: float, new: float) -> None:
         """Note that a setting changes now, so that cycles counted from it carry on from where they are."""

@@ -31,6 +31,7 @@ class GustSchedule:
     def __init__(self, settings: PulseSettings, seed: int, period: float | None = None) -> None:
         self.settings = settings
         self._seed = seed
+        self._recent: tuple[float, float, list[Gust]] = (0.0, 0.0, [])  # the last answer, and when it holds
         self._plan(_FIRST_BATCH)
         self._period = period
         if period is not None:
@@ -41,6 +42,14 @@ class GustSchedule:
 
     def near(self, time: float) -> list[Gust]:
         """The gust under way and those before it that a layer up to one `duration` late may still feel."""
+        since, until, gusts = self._recent
+        if not since <= time < until:
+            gusts = self._look_up(time)
+            if gusts:
+                self._recent = gusts[-1].start, gusts[-1].start + 2 * gusts[-1].duration, gusts
+        return gusts
+
+    def _look_up(self, time: float) -> list[Gust]:
         if self._period is None:
             self._plan_until(time)
         span, count = float(self._starts[-1]), len(self._amplitudes)
@@ -51,7 +60,7 @@ class GustSchedule:
         while index >= 0 or self._period is not None:
             lap, within = divmod(index, count)
             start, end = self._starts[within : within + 2].tolist()
-            if gusts and time - (start + lap * span) > reach:
+            if gusts and gusts[0].start - (start + lap * span) > reach:
                 break
             gusts.append(Gust(start + lap * span, (end - start) / 2, float(self._amplitudes[within])))
             index -= 1

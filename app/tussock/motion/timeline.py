@@ -1,7 +1,7 @@
 """Playing tweens together: timelines are planned ahead, and a manager takes them as they come."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self, TypeVar, Unpack
 
 from tussock.errors import TussockError
@@ -33,6 +33,8 @@ class Timeline(Animation):
                 _check_child(part, cursor)
                 self._children.append((cursor, part))
                 end = cursor + int(part._full_length())
+            elif isinstance(part, Iterable):
+                raise TussockError("give a timeline its parts one by one, as in Timeline.sequence(*parts)")
             else:
                 end = cursor + to_flicks(part, "a pause", -MAX_SECONDS)
             length = max(length, end)

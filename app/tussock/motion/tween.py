@@ -1,7 +1,7 @@
 """A tween carries one value of one object from a start to an end."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, Unpack
 
@@ -139,6 +139,8 @@ def point_along(points: Sequence[Point], progress: float, curved: bool) -> Point
     u = progress * last - stretch
     start, end = points[stretch], points[stretch + 1]
     if not curved or last == 1:
+        if len(start) == 1:
+            return (start[0] + (end[0] - start[0]) * u,)
         return tuple(b + (c - b) * u for b, c in zip(start, end, strict=True))
     # The uniform Catmull-Rom spline, with the first and last points doubled.
     before, after = points[max(stretch - 1, 0)], points[min(stretch + 2, last)]
@@ -158,13 +160,29 @@ def _find(target: Any, attribute: Attribute) -> tuple[Any, Accessor]:
             raise TussockError(unknown_name("key", str(attribute), map(str, target)))
         return _find(target[first], rest)
     if isinstance(target, Mapping) or isinstance(attribute, int):
-        return target, Accessor(lambda it: it[attribute], lambda it, value: it.__setitem__(attribute, value))
+        return target, _item(target, attribute)
     name, _, rest = attribute.partition(".")
+    if name.isdecimal() and isinstance(target, Sized):
+        found = _item(target, int(name), settable=not rest)
+        return _find(found.get(target), rest) if rest else (target, found)
     if not hasattr(target, name):
         raise TussockError(unknown_name("attribute", name, (n for n in dir(target) if n[0] != "_")))
     if rest:
         return _find(getattr(target, name), rest)
     return target, Accessor(lambda it: getattr(it, name), lambda it, value: setattr(it, name, value))
+
+
+def _item(target: Any, key: Any, settable: bool = True) -> Accessor:
+    kind = type(target).__name__
+    if settable and not hasattr(target, "__setitem__"):
+        raise TussockError(f"part of a {kind} cannot be changed; tween the attribute that holds all of it")
+    if (
+        isinstance(target, Sized)
+        and not isinstance(target, Mapping)
+        and not -len(target) <= key < len(target)
+    ):
+        raise TussockError(f"there is no index {key} in a {kind} of {len(target)}")
+    return Accessor(lambda it: it[key], lambda it, value: it.__setitem__(key, value))
 
 
 def _numbers(value: Any) -> Point:

@@ -31,20 +31,23 @@ class Timing(TypedDict, total=False):
 
 
 def to_flicks(seconds: float, what: str, low: float = 0.0) -> int:
-    if not low <= seconds <= MAX_SECONDS:
-        raise TussockError(f"{what} must be from {low:g} to {MAX_SECONDS:g} seconds, not {seconds}")
-    return round(seconds * FLICKS)
+    try:
+        if low <= seconds <= MAX_SECONDS:
+            return round(seconds * FLICKS)
+    except TypeError:
+        raise TussockError(f"{what} must be a number of seconds, not {seconds!r:.60}") from None
+    raise TussockError(f"{what} must be from {low:g} to {MAX_SECONDS:g} seconds, not {seconds}")
 
 
 class Stepper:
     """Turns steps in seconds into whole flicks, and carries what rounding leaves into the next step."""
 
     def __init__(self) -> None:
-        self._carry = 0.0
+        self.carry = 0.0
 
     def __call__(self, dt: float) -> int:
-        whole = to_flicks(dt + self._carry / FLICKS, "dt", -MAX_SECONDS)
-        self._carry += dt * FLICKS - whole
+        whole = to_flicks(dt + self.carry / FLICKS, "dt", -MAX_SECONDS)
+        self.carry += dt * FLICKS - whole
         return whole
 
 
@@ -98,6 +101,8 @@ class Animation(ABC):
         """Call back at `begin` or `complete` (once), `start` or `end` (each leg), or their `back_` forms."""
         if event not in EVENTS:
             raise TussockError(unknown_name("event", event, EVENTS))
+        if not callable(callback):
+            raise TussockError(f"a callback must be a function, not {callback!r:.60}; pass it uncalled")
         self._callbacks.setdefault(event, []).append(callback)
         node: Animation | None = self
         while node is not None:
@@ -141,7 +146,7 @@ class Animation(ABC):
 
     def _jump(self, time: int) -> None:
         self._jumps += 1
-        self._step = Stepper()
+        self._step.carry = 0.0
         if self._due(False) < time < self._due(True):  # the usual case: no edge lies between
             self._time = time
             self._show(time)
@@ -184,7 +189,9 @@ class Animation(ABC):
         return self._yoyo and leg % 2 == 1
 
     def _elapsed(self, time: int) -> int:
-        return min(max(time - self._edge_time(self._crossed - 1), 0), self._length)
+        """Inside a leg, the time since its first edge."""
+        elapsed = time - self._delay - self._crossed // 2 * self._period
+        return 0 if elapsed < 0 else self._length if elapsed > self._length else elapsed
 
     def _own_due(self, forward: bool) -> float:
         if forward:

@@ -39,6 +39,10 @@ class WindSettings(Settings):
     pulse: PulseSettings = setting({}, "The gusts that skew sprites")
 
 
+def _same(old: Settings, new: Settings) -> bool:
+    return old is new or old == new  # pydantic's comparison is slow, even of a model with itself
+
+
 class Wind:
     """The wind at its clock's time. World space has y up, and the wind blows level."""
 
@@ -49,6 +53,7 @@ class Wind:
         self.clock = clock or Clock()
         self._seed = seed
         self._gusts: GustSchedule | None = None
+        self._phases: tuple[object, tuple[float, ...]] = (None, ())
 
     @property
     def heading(self) -> tuple[float, float]:
@@ -58,7 +63,7 @@ class Wind:
 
     @property
     def gusts(self) -> GustSchedule:
-        if self._gusts is None or self._gusts.settings != self.settings.pulse:
+        if self._gusts is None or not _same(self._gusts.settings, self.settings.pulse):
             self._gusts = GustSchedule(self.settings.pulse, self._seed, self.clock.period)
         return self._gusts
 
@@ -108,8 +113,12 @@ class Wind:
 
     def gust_phases(self) -> tuple[float, ...]:
         """In cycles. Each wave's rate follows its length, so that all travel downwind at one speed."""
-        rate, phase = self.settings.gust_rate, self.clock.phase
-        return tuple(phase(rate, wave[0], "wind.gust_rate") for wave in (*GUST_WAVES, GUST_WARP))
+        rate, clock = self.settings.gust_rate, self.clock
+        moment = rate, clock.time, clock.period, clock.drift, clock.tweened
+        if moment != self._phases[0]:  # every layer that feels the wind asks
+            waves = (*GUST_WAVES, GUST_WARP)
+            self._phases = moment, tuple(clock.phase(rate, wave[0], "wind.gust_rate") for wave in waves)
+        return self._phases[1]
 
     def _field(self, x: Any, z: Any, sin: Any) -> Any:
         heading_x, heading_z = self.heading

@@ -1,5 +1,6 @@
 """The one camera: flat for 2D scenes, orbiting for 3D ones."""
 
+import functools
 import math
 from typing import Literal
 
@@ -15,6 +16,7 @@ Point = tuple[float, float]
 
 _DESIGN_ASPECT = 16 / 9
 _GRASS_TIPS = 0.6  # m above rolling ground: what a pointer seems to touch
+_LOWEST_EYE = 1.2  # m above it, unless the camera is zoomed right in
 _PLANES_KEPT = 256
 _FRAMING_MARGIN = 1.25
 _FLAT_DEPTH = 8.0  # how far a flat camera sees each way, in view widths
@@ -34,6 +36,9 @@ class CameraSettings(Settings):
     keep: Literal["center", "bottom", "top"] = setting(
         "center", "Flat: what stays put in other window shapes"
     )
+    eye_level: float | None = setting(
+        None, "Flat: the y that stays put instead in a window wider than 16:9", low=-1e6, high=1e6
+    )
     follow: str = setting("", "Flat: a named point to follow, such as a creature's")
     lag: float = setting(0.25, "Flat: how long following takes to catch up", low=0, high=10, unit="s")
     limits: tuple[Vec2, Vec2] | None = setting(None, "Flat: two corners that the picture stays within")
@@ -42,6 +47,26 @@ class CameraSettings(Settings):
     yaw: float = setting(0.0, "Orbit: 0 looks from +z, 90 from +x", low=-360, high=360, unit="°")
     pitch: float = setting(10.0, "Orbit: height of the eye above the target", low=-89, high=89, unit="°")
     fov: float = setting(35.0, "Orbit: vertical field of view of a 16:9 picture", low=1, high=120, unit="°")
+
+
+def _flat_matrix(center: Point, half_size: Point, depth: float) -> glm.mat4x4:
+    (x, y), (half_x, half_y) = center, half_size
+    reach = max(2 * half_x * _FLAT_DEPTH, 100.0)
+    return glm.ortho(x - half_x, x + half_x, y - half_y, y + half_y, -reach - depth, reach - depth)
+
+
+def _uniforms(matrix: glm.mat4x4, center: Point, half_size: Point) -> dict[str, object]:
+    return {
+        "u_view_projection": matrix.to_bytes(),
+        "u_clip_to_world": glm.inverse(matrix).to_bytes(),
+        "u_view": (*center, *half_size),
+    }
+
+
+@functools.lru_cache(maxsize=_PLANES_KEPT)
+def _flat_uniforms(center: Point, half_size: Point, depth: float) -> dict[str, object]:
+    """Kept from view to view: a plane that snaps to pixels often stays put while the camera creeps."""
+    return _uniforms(_flat_matrix(center, half_size, depth), center, half_size)
 
 
 class View:
@@ -85,22 +110,20 @@ class View:
         """World to clip space, for a layer that lies `depth` behind z = 0."""
         if not self.is_flat:
             return glm.translate(self._view_projection, glm.vec3(0, 0, -depth))
-        (x, y), (half_x, half_y) = self.plane_center(parallax), self.half_size
-        reach = max(2 * half_x * _FLAT_DEPTH, 100.0)
-        return glm.ortho(x - half_x, x + half_x, y - half_y, y + half_y, -reach - depth, reach - depth)
+        return _flat_matrix(self.plane_center(parallax), self.half_size, depth)
 
     def plane_uniforms(self, parallax: float, depth: float) -> dict[str, object]:
         """The standard uniforms that depend on a layer's plane."""
-        if (parallax, depth) not in self._planes:
+        if (found := self._planes.get((parallax, depth))) is None:
             if len(self._planes) > _PLANES_KEPT:  # a tweened depth never repeats
                 self._planes.clear()
-            matrix = self.matrix(parallax, depth)
-            self._planes[parallax, depth] = {
-                "u_view_projection": matrix.to_bytes(),
-                "u_clip_to_world": glm.inverse(matrix).to_bytes(),
-                "u_view": (*self.plane_center(parallax), *self.half_size),
-            }
-        return self._planes[parallax, depth]
+            center = self.plane_center(parallax)
+            if self.is_flat:
+                found = _flat_uniforms(center, self.half_size, depth)
+            else:
+                found = _uniforms(self.matrix(parallax, depth), center, self.half_size)
+            self._planes[parallax, depth] = found
+        return found
 
     def to_world(self, pixel: Point) -> Point | None:
         """What is under a pixel counted from the top left, as `Input.pointer` has it. None is the sky."""
@@ -131,7 +154,10 @@ class View:
         self.half_size = (width / 2, width / 2 / self._aspect)
         if bounds is None:
             extra_height = self.half_size[1] - width / 2 / _DESIGN_ASPECT
-            y += extra_height * {"center": 0, "bottom": 1, "top": -1}[settings.keep]
+            share = {"center": 0.0, "bottom": 1.0, "top": -1.0}[settings.keep]
+            if extra_height < 0 and settings.eye_level is not None:
+                share = min(max((y - settings.eye_level) / (width / 2 / _DESIGN_ASPECT), -1.0), 1.0)
+            y += extra_height * share
         middle = [at + pan for at, pan in zip(look_at or (x, y), settings.pan, strict=True)]
         for axis, half in enumerate(self.half_size if settings.limits else ()):
             low, high = sorted(corner[axis] for corner in settings.limits or ())
@@ -162,6 +188,11 @@ class View:
         distance /= settings.zoom
         self.target = target + self.right * settings.pan[0] + self.up * settings.pan[1]
         self.eye = self.target - self.forward * distance
+        if self._land and self._land != Land():
+            # The eye slides over the ground and still looks the same way, so orbiting down turns to the sky.
+            lowest = float(self._land.height(self.eye.x, self.eye.z)) + min(_LOWEST_EYE, distance / 16)
+            lift = glm.vec3(0, max(lowest - self.eye.y, 0.0), 0)
+            self.eye, self.target = self.eye + lift, self.target + lift
         self.half_size = (distance * self.slope[0], distance * slope)
         self._home, self._shift = (self.target.x, self.target.y), (0.0, 0.0)
         projection = glm.perspective(2 * math.atan(slope), self._aspect, distance / 50, distance * 400)

@@ -82,11 +82,11 @@ class Scene:
 
     def with_unchecked(self, values: Mapping[str, object]) -> "Scene":
         """As `with_values` for values of the right type already, and quick enough for every tick."""
-        scene = self
+        models: dict[str, Any] = {_SCENE: self.settings, **self.layers}
         for name, value in values.items():
             owner, keys = self._split(name)
-            scene = scene._with_model(owner, replaced(scene._model(owner), keys, value))
-        return scene
+            models[owner] = replaced(models[owner], keys, value)
+        return Scene(self.file, models.pop(_SCENE), models, self.tables)
 
     def agrees_with(self, other: "Scene", name: str) -> bool:
         """Whether a setting has the same value in both scenes, or is in neither."""
@@ -108,7 +108,7 @@ class Scene:
 
     def _split(self, name: str) -> tuple[str, list[str]]:
         first, *rest = name.split(".")
-        if first in SceneSettings.model_fields:
+        if first in self.settings.__dict__:
             return _SCENE, [first, *rest]
         if first not in self.layers or not rest or rest[0] in ("name", "kind"):
             raise TussockError(unknown_name("setting", name, (found.name for found in self.all_settings())))
@@ -158,7 +158,7 @@ def _plain(value: Any) -> object:
         return value.tolist()
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+    return [_plain(item) for item in value] if isinstance(value, list | tuple | set) else value
 
 
 def _name_problem(name: str, taken: Mapping[str, object]) -> str | None:

@@ -79,12 +79,6 @@ class TweenSettings(Settings):
         return self
 
 
-def _refusal(cause: str, *key_path: Any) -> SettingError:
-    error = SettingError(cause)
-    error.key_path = key_path
-    return error
-
-
 def _range_of(found: Setting) -> tuple[float, float]:
     colored = any(getattr(part, "func", None) is parse_color for part in found.field.metadata)
     low, high = (0, 1) if colored or found.name.startswith("palette.colors.") else found.range
@@ -145,11 +139,13 @@ class _Track:
         first_index, first = tables[0]
         base = first.start if found.value is None else found.value
         if base is None:
-            raise _refusal(f"{self.name} has no value in the scene, so its tween needs `from`", first_index)
+            raise SettingError(
+                f"{self.name} has no value in the scene, so its tween needs `from`", first_index
+            )
         parts = base if isinstance(base, tuple) else (base,)
         if not parts or found.choices or not all(type(part) in (int, float) for part in parts):
             cause = f"{self.name} cannot be tweened: it is not a number, a vector or a colour"
-            raise _refusal(cause, first_index, "target")
+            raise SettingError(cause, first_index, "target")
         self._kind = tuple if isinstance(base, tuple) else int if found.holds(int) else float
         self._range = _range_of(found)
         self._base = value = _point(base)
@@ -158,7 +154,7 @@ class _Track:
         for index, table in tables:
             if table.delay < end - 1e-9:
                 until = "never ends" if end == math.inf else f"ends at {end:g} s"
-                raise _refusal(
+                raise SettingError(
                     f"an earlier tween of {self.name} {until}; they must take turns", index, "delay"
                 )
             given = [
@@ -176,9 +172,10 @@ class _Track:
         self._end, self._final = end, value
 
     def value(self, time: float) -> object:
-        point = self._point_at(self._own_time(time))
+        point = self._point_at(time if self._period is None else self._own_time(time))
         low, high = self._range  # springy curves overshoot, and layers trust a setting's range
-        point = tuple(min(max(part, low), high) for part in point)
+        if min(point) < low or max(point) > high:
+            point = tuple(min(max(part, low), high) for part in point)
         return point if self._kind is tuple else round(point[0]) if self._kind is int else point[0]
 
     def running_total(self, time: float) -> tuple[float, float]:
@@ -205,12 +202,14 @@ class _Track:
         elif (len(stop), len(current)) == (4, 3) and stop[3] == 1:  # a colour for a vec3
             stop = stop[:3]
         if len(stop) != len(current):
-            raise _refusal(f"{self.name} holds {len(current)} number(s), and this has {len(stop)}", *place)
+            raise SettingError(
+                f"{self.name} holds {len(current)} number(s), and this has {len(stop)}", *place
+            )
         if relative:
             stop = tuple(a + b for a, b in zip(current, stop, strict=True))
         low, high = self._range
         if not all(low <= part <= high for part in stop):
-            raise _refusal(f"{self.name} must stay between {low:g} and {high:g}", *place)
+            raise SettingError(f"{self.name} must stay between {low:g} and {high:g}", *place)
         return stop
 
     def _pace(self) -> float:
@@ -250,7 +249,7 @@ class SceneTweens:
         by_target: dict[str, list[tuple[int, TweenSettings]]] = {}
         for index, table in sorted(enumerate(tweens), key=lambda entry: entry[1].delay):
             if table.target.partition(".")[0] == "tween":
-                raise _refusal("a tween cannot drive another tween", index, "target")
+                raise SettingError("a tween cannot drive another tween", index, "target")
             by_target.setdefault(table.target, []).append((index, table))
         self._tracks = [_Track(find(name), tables, clock.period) for name, tables in by_target.items()]
         self._totals = {track.name: track.running_total for track in self._tracks}

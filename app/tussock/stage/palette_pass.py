@@ -33,6 +33,7 @@ class _Variant(NamedTuple):
 
     INDEXED: bool
     RECOLOR: bool = False
+    EXACT: bool = False
     LIMIT: bool = False
     FADE: bool = False
     TWINS: bool = False
@@ -58,12 +59,14 @@ class PalettePass:
         limits = [load_palette(path) for path in (settings.name, settings.fade_to) if path]
         _check_edits(settings, len(limits[0]) if limits else len(source) if settings.source else 0)
         by_index = [_goes_by_index(settings, source, palette) for palette in limits]
-        recolored = bool(settings.source) and not any(by_index) and bool(swaps or not limits)
+        # An edit repaints only the art's own colour. Whole palettes regrade what lies between colours too.
+        exact = bool(settings.source) and not limits and settings.match != "color"
+        recolored = bool(settings.source) and not any(by_index) and bool(swaps or not (limits or exact))
         active = indexed or bool(limits or swaps or settings.colors)
         variant = _Variant(INDEXED=True)
         if not indexed:
             twins = any(map(has_twins, (source, *limits)))
-            variant = _Variant(False, recolored, bool(limits), len(limits) > 1, twins)
+            variant = _Variant(False, recolored, exact, bool(limits), len(limits) > 1, twins)
         if active and variant not in self._programs:
             with self._around.device.context.current():
                 self._programs[variant] = self._around.programs.get(
@@ -91,6 +94,9 @@ class PalettePass:
             tables["u_shown"] = self._indexed_colors()
         if recolored:
             tables["u_recolor"] = recolor_table(self._source, self._own_colors())
+        if self._variant.EXACT:
+            tables["u_table"] = match_table(self._source, dithered=False)
+            tables["u_matched"], tables["u_shown"] = self._source, self._own_colors()
         for which, palette in enumerate(() if indexed else self._limits):
             shown = palette if which else self._edited(palette)
             if self._by_index[which]:  # find the art's own colour, and show the entry in its place
@@ -142,9 +148,9 @@ class PalettePass:
         else:
             cycle = [self._source, *self._swaps]
             whole, part = divmod(self._around.scene.palette.turn, 1)
-            mixed = _mixed(
-                [(cycle[(int(whole) + i) % len(cycle)], w) for i, w in enumerate((1 - part, part))]
-            )
+            mixed = cycle[int(whole) % len(cycle)]
+            if part:
+                mixed = _mixed([(mixed, 1 - part), (cycle[(int(whole) + 1) % len(cycle)], part)])
         return mixed if self._limits else self._edited(mixed)
 
     def _read_published(self, path: Path) -> Colors:

@@ -132,11 +132,10 @@ def recolor_table(source: Colors, shown: Colors) -> Colors:
 @lru_cache(maxsize=2)
 def _recolor_table(source: bytes, shown: bytes) -> Colors:
     grid, weights = _recolor_weights(source)
-    before, after = (np.frombuffer(data, np.uint8).reshape(-1, 4)[:, :3] for data in (source, shown))
+    before, after = (np.frombuffer(data, np.uint8).reshape(-1, 4) for data in (source, shown))
     moved = grid + weights @ (after.astype(np.float32) - before)
-    table = np.full((len(grid), 4), 255, np.uint8)
-    table[:, :3] = np.rint(moved.clip(0, 255))
-    # A square of red by green for each level of blue, one above another.
+    table = np.rint(moved, out=moved).clip(0, 255, out=moved).astype(np.uint8)
+    # A square of red by green for each level of blue, one above another. Its alpha is never read.
     return table.reshape(RECOLOR_SIDE**2, RECOLOR_SIDE, 4)
 
 
@@ -153,4 +152,5 @@ def _recolor_weights(data: bytes) -> tuple[Floats, Floats]:
     rows = basis(knots)
     system = np.vstack([rows, np.column_stack([rows[:, -4:].T, np.zeros((4, 4))])])
     # The pseudo-inverse copes with repeated colours, and with palettes that lie in a line or a plane.
-    return grid, (basis(grid / 255) @ np.linalg.pinv(system, 1e-4)[:, : len(knots)]).astype(np.float32)
+    weights = basis(grid / 255) @ np.linalg.pinv(system, 1e-4)[:, : len(knots)]
+    return np.pad(grid, ((0, 0), (0, 1)), constant_values=255), weights.astype(np.float32)

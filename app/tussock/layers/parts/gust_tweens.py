@@ -1,5 +1,7 @@
 """The skew of each strip of sprite grass, played by the tween engine from the wind's schedule of gusts."""
 
+import operator
+
 from tussock.motion.gusts import Gust, GustSchedule
 from tussock.motion.timeline import Timeline
 from tussock.motion.tween import Tween
@@ -17,11 +19,16 @@ class GustTweens:
 
     def skews(self, schedule: GustSchedule, time: float) -> list[float]:
         """In heights, before the wind's strength and direction."""
-        self._playing = {gust: self._playing.get(gust) or self._wave(gust) for gust in schedule.near(time)}
-        for gust, (timeline, _) in self._playing.items():
+        lasts = 2 + (self._strips - 1) * self._lag  # durations, until the last strip is upright
+        gusts = [gust for gust in schedule.near(time) if time < gust.start + lasts * gust.duration]
+        if gusts != list(self._playing):
+            self._playing = {gust: self._playing.get(gust) or self._wave(gust) for gust in gusts}
+        skews = [0.0] * self._strips
+        for gust, (timeline, leans) in self._playing.items():
             timeline.seek(time - gust.start)
-        # A late strip may still lean when the next gust comes. Adding the two keeps it from jumping.
-        return [sum(leans[strip] for _, leans in self._playing.values()) for strip in range(self._strips)]
+            # A late strip may still lean when the next gust comes. Adding the two keeps it from jumping.
+            skews = list(map(operator.add, skews, leans))
+        return skews
 
     def _wave(self, gust: Gust) -> tuple[Timeline, list[float]]:
         leans = [0.0] * self._strips

@@ -17,6 +17,8 @@ uniform vec3 u_root_color;
 uniform vec3 u_tip_color;
 uniform vec3 u_dry_color;
 
+const float WIDEST = 0.24;  // of its length; widened any more, a blade is a mere triangle
+
 out vec3 v_position;
 centroid out vec3 v_color;
 
@@ -28,6 +30,7 @@ struct Clump {
 // The nearest of some scattered points (a Voronoi cell). They stray so little that four are worth trying.
 Clump find_clump(vec2 place) {
     vec2 at = place / u_clumps.x;
+    at += 0.4 * sin(at.yx * vec2(0.83, 0.67) + at * vec2(0.37, -0.29));  // or they would stand in rows
     Clump nearest = Clump(vec2(9.0), vec2(0.0));
     for (int i = 0; i < 4; i++) {
         ivec2 cell = ivec2(floor(at)) + ivec2(i & 1, i >> 1);
@@ -75,7 +78,8 @@ Blade sow(Site site) {
 
     blade.range = distance(sown, u_focus);
     blade.shown = presence(site, blade.range);
-    blade.widening = sqrt(clamp(u_full_density * CELL * CELL / ranks_kept(blade.range), 1.0, 900.0));
+    float stands_for = u_full_density * CELL * CELL / ranks_kept(blade.range);
+    blade.widening = max(min(sqrt(stands_for), WIDEST * u_blade_size.y / u_blade_size.x), 1.0);
     return blade;
 }
 

@@ -47,14 +47,14 @@ Petals plume(vec2 p) {
 void main() {
     float radius = length(v_card);
     float angle = atan(v_card.y, v_card.x + 1e-6);
-    Petals petals = Petals(9.0, 0.0, 0.0);
+    Petals petals = Petals(9.0, 0.0, 0.0);  // a stem is all inside
     if (v_shape == 0) petals = daisy(radius, angle);
     if (v_shape == 1) petals = cup(v_card, radius, angle);
     if (v_shape == 2) petals = spike(v_card);
     if (v_shape == 3) petals = plume(v_card);
 
     // Covering a share of the pixel's samples smooths the cut, with no blending and so no sorting.
-    float coverage = v_shape < 0 ? 1.0 : clamp(0.5 + petals.inside / max(fwidth(v_card.x), 1e-4), 0.0, 1.0);
+    float coverage = clamp(0.5 + petals.inside / clamp(fwidth(v_card.x), 1e-4, 4.0), 0.0, 1.0);
     int samples = int(coverage * float(max(gl_NumSamples, 1)) + 0.5);
     if (samples == 0) discard;
     gl_SampleMask[0] = (1 << samples) - 1;

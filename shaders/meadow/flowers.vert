@@ -58,7 +58,7 @@ void main() {
     vec3 tangent = blade_tangent(curve, u);
     v_position = root + blade_point(curve, u);
     vec3 ray = normalize(v_position - u_eye);
-    vec3 across = normalize(cross(ray, tangent));
+    vec3 across = normalize(cross(ray, tangent) + 1e-6);  // the eye may look straight down the stem
     float lit = sunlit(v_position, vec3(0.0)) * raking_light(soil.normal);
 
     v_card = vec2(edge, float(rung - 4) * 2.0 - 1.0);

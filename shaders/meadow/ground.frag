@@ -4,14 +4,32 @@
 #include "meadow/ground.glsl"
 
 in vec3 v_position;
+#ifdef PER_VERTEX
+in vec3 v_sunny;
+in vec3 v_shaded;
+in vec3 v_speckle;
+#else
 in vec3 v_normal;
 in float v_lushness;
-in vec3 v_color;
+#endif
 
 void main() {
-#ifdef PER_VERTEX
-    emit(vec4(v_color, 1.0));
+#ifdef FAR
+    emit(vec4(v_sunny, 1.0));
 #else
-    emit(vec4(ground_color(v_position, v_normal, v_lushness), 1.0));
+#ifdef PER_VERTEX
+    Turf turf = Turf(v_sunny, v_shaded, v_speckle);
+#else
+    Turf turf = find_turf(v_position, v_normal, v_lushness);
+#endif
+    float speckle = (textureLod(u_grain, turf.speckle.xy, 0.0).a - 0.5) * turf.speckle.z;
+#ifndef PER_VERTEX
+    // Close to, the speckle would be a blur, so a finer one joins it.
+    float close = 1.0 - smoothstep(4.0, 22.0, distance(v_position, u_eye));
+    float fine = textureLod(u_grain, 6.3 * turf.speckle.yx, 0.0).a - 0.5;
+    speckle = mix(speckle, fine * turf.speckle.z, 0.65 * close);
+#endif
+    float lit = sunlit(v_position, vec3(0.0)) * (1.0 + speckle);
+    emit(vec4(mix(turf.shaded * (1.0 + speckle), turf.sunny, lit), 1.0));
 #endif
 }

@@ -1,5 +1,6 @@
 #version 410 core
-// With PER_VERTEX, for slow renderers, the ground is lit here and not in every pixel.
+// With PER_VERTEX, for slow renderers, the turf is coloured here and not in every pixel. With FAR as
+// well, so are its shadows, and it has no speckle.
 
 #include "meadow/ground.glsl"
 
@@ -8,15 +9,30 @@ in vec3 in_normal;
 in float in_lushness;
 
 out vec3 v_position;
+#ifdef PER_VERTEX
+out vec3 v_sunny;
+out vec3 v_shaded;
+out vec3 v_speckle;
+#else
 out vec3 v_normal;
 out float v_lushness;
-out vec3 v_color;
+#endif
 
 void main() {
     v_position = in_position;
+#ifdef PER_VERTEX
+    Turf turf = find_turf(in_position, in_normal, in_lushness);
+    v_sunny = turf.sunny;
+    v_shaded = turf.shaded;
+    v_speckle = turf.speckle;
+    v_speckle.z *= 1.0 - smoothstep(50.0, 70.0, length(in_position.xz));
+#ifdef FAR
+    v_sunny = mix(turf.shaded, turf.sunny, sunlit(in_position, in_normal));
+#endif
+#else
     v_normal = in_normal;
     v_lushness = in_lushness;
-    v_color = ground_color(in_position, in_normal, in_lushness);
+#endif
     gl_Position = u_view_projection * vec4(in_position, 1.0);
     gl_Position.z = min(gl_Position.z, 0.99999 * gl_Position.w);  // the horizon may lie past the far plane
 }

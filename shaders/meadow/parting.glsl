@@ -12,6 +12,9 @@ uniform vec3 u_trail_details[MAX_STRIDES];  // their ages, where 1 has recovered
 
 // The lean, in radians, of a plant that stands at `root`.
 vec2 parting(vec3 root) {
+#ifndef PARTING
+    return vec2(0.0);  // a software renderer would pay for the loop even when it has no strides
+#endif
     vec2 place = root.xz;
     vec2 outside = max(u_trail_box.xy - place, place - u_trail_box.zw);
     int strides = max(outside.x, outside.y) < LONGEST_LANE ? u_trail_length : 0;

@@ -12,8 +12,8 @@ centroid in vec3 v_dark;
 void main() {
     // One small mipmap serves, since nothing drawn this way is large in the picture.
 #ifdef CUTOUT
-    vec4 texel = textureLod(u_texture, v_uv, 4.0);
-    if (texel.a < 0.24) discard;
+    vec4 texel = textureLod(u_texture, v_uv, 3.0);
+    if (texel.a < 0.26) discard;
 #else
     vec4 texel = textureLod(u_texture, v_uv, 1.0);
 #endif

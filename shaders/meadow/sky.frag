@@ -37,7 +37,8 @@ vec4 clouds(vec3 ray) {
     float thickness = max(broad.r + 0.24 * fine.r + 1.2 * (u_cover - 0.6), 0.0);
     // A cloud is lit where it is thin, and where it thins towards the sun.
     float sunward = dot(broad.gb + 0.55 * fine.gb, u_sun_direction.xz);
-    float shine = clamp(0.85 - 1.1 * sunward - 2.9 * thickness, 0.0, 1.0);
+    float buried = max(0.15 + 1.1 * sunward + 2.6 * thickness, 0.0);
+    float shine = 1.0 / (1.0 + 4.6 * buried * buried);
     float opacity = smoothstep(0.0, 0.17, thickness) * clamp(7.0 * ray.y - 0.25, 0.0, 0.95);
     return vec4(mix(v_cloud_shaded, v_cloud_lit, shine), opacity);
 }

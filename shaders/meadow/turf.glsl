@@ -23,6 +23,7 @@ vec3 turf_light(vec3 albedo, vec3 ray, float exposed, float lit, float facing, f
     float behind = forward_scatter(ray, 0.5);
     pressure = min(pressure, 1.0);
     lit *= exposed * exposed * exposed;
+    lit *= 1.03 - 0.72 * u_sun_direction.y * u_sun_direction.y;  // upright blades catch little of a high sun
     vec3 sun = u_sun_color * lit * (facing + THROUGH_LEAF * (0.16 + 0.36 * behind)) * (0.66 + 0.5 * pressure);
     vec3 sky = u_sky_color * (0.05 + 0.8 * exposed * exposed);
     vec3 gloss = (u_sun_color * lit * (0.04 + 0.13 * behind) + 0.025 * u_sky_color * exposed) * pressure;

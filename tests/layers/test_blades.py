@@ -114,6 +114,13 @@ def test_the_pointer_parts_the_grass_and_it_recovers(stage):
     assert np.array_equal(replayed, pressed)
 
 
+def test_parting_shows_in_the_picture(stage):
+    stage.set("wind.strength", 0)
+    before = stage.frame()
+    stage.step(pointer=(0, 0))
+    assert 0.01 < (stage.frame() != before).any(axis=2).mean() < 0.3
+
+
 def test_the_picture_does_not_depend_on_tiles_shapes_or_culling(stage, monkeypatch):
     """So nothing can pop when a moving camera changes any of those."""
     usual = stage.frame().astype(int)
@@ -141,6 +148,17 @@ def test_a_still_camera_uploads_nothing_whatever_the_count(stage):
         assert production.device.bytes_uploaded == 0
         draws.append(production.device.draw_calls)
     assert draws[1] <= draws[0] < 90
+
+
+def test_low_quality_spares_a_field_that_is_already_thin(stage):
+    production = production_of(stage)
+    stage.set("grass.count", 5000)
+    counts = []
+    for quality in (0.05, 1.0):
+        production.renderer.quality = quality
+        stage.frame()
+        counts.append(production.playback.cast.layers["grass"].counts()["blades"])
+    assert counts[0] > 0.7 * counts[1]
 
 
 def test_bending_can_be_compiled_out(stage):

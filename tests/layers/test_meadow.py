@@ -68,3 +68,19 @@ def test_low_quality_is_the_same_picture_from_far_fewer_blades(stage):
         counts.append(production.playback.cast.layers["grass"].counts()["blades"])
     assert counts[0] < counts[1] / 10
     assert np.abs(blurred[0] - blurred[1]).mean() < 8
+
+
+def test_the_plain_ground_has_the_fine_ones_shadows_and_no_cracks(stage):
+    production = production_of(stage)
+    for name in ("grass", "flowers", "oak", "birches", "woods", "sky"):
+        stage.set(f"{name}.visible", name == "oak")
+    stage.set("ground.shaded_within", 0)
+    stage.set("render.background", "#ff00ff")
+    stage.set("camera.pitch", 60)
+    greens = []
+    for quality in (0.59, 0.6):
+        production.renderer.quality = quality
+        greens.append(stage.frame()[..., 1].astype(int))
+    production.renderer.quality = 1.0
+    assert greens[0].min() > 0
+    assert (np.abs(greens[0] - greens[1]) > 20).mean() < 0.002

@@ -24,6 +24,30 @@ def test_a_wide_view_holds_the_count(count):
     )
 
 
+def test_a_high_eye_spends_its_blades_on_the_ground_that_it_sees():
+    def drawn(pitch):
+        eye = plan_for(Thinning(0, 1, 0), pitch=pitch, distance=26)[0]
+        thinning = Thinning.holding(20_000, 130.0, 60.0, field_of(LAND).altitude(*eye))
+        return plan_for(thinning, pitch=pitch, distance=26)[2].blades
+
+    assert [drawn(pitch) for pitch in (10, 30, 50)] == pytest.approx([drawn(-2)] * 3, rel=0.35)
+    assert Thinning.holding(20_000, 130.0, 60.0, 1.7) == Thinning.holding(20_000, 130.0, 60.0)
+
+
+def test_altitude_is_measured_from_the_land():
+    for x, z in ((0, 0), (13.3, -41.7), (-159, 160)):
+        assert field_of(LAND).altitude(x, 5, z) == pytest.approx(5 - LAND.height(x, z), abs=0.1)
+    assert abs(field_of(LAND).altitude(1e6, 5, -1e6) - 5) < 3
+
+
+@pytest.mark.parametrize("pitch", [-10, -60])
+def test_orbiting_downwards_never_goes_under_the_land(pitch):
+    camera = CameraSettings(kind="orbit", distance=30, pitch=pitch)
+    free, held = View(camera, (160, 90)), View(camera, (160, 90), land=LAND)
+    assert 1 < held.eye.y - LAND.height(held.eye.x, held.eye.z) < 1.5
+    assert held.forward == free.forward and free.eye.y < -4
+
+
 @pytest.mark.parametrize(("yaw", "pitch"), [(0, 0), (130, 10), (-70, 60)])
 def test_every_blade_that_can_be_seen_is_drawn_once_and_finely_enough(yaw, pitch):
     thinning = Thinning.holding(200_000, 400.0, 80.0)

@@ -73,6 +73,19 @@ def test_with_no_girth_the_turtles_widths_are_used():
     assert np.hypot(ring[:, 0], ring[:, 2]).mean() == pytest.approx(0.02 / 4, rel=0.03)
 
 
+def test_cards_can_be_spared_while_the_wood_is_simplified():
+    specimen = Specimen(Species(axiom="F[+L]" * 200), 0)
+    full, thinned, spared = (specimen.build(*asked).mesh for asked in ((1,), (0.3,), (0.3, 1000)))
+    assert [(mesh.material_ids == 1).sum() // 2 for mesh in (full, thinned, spared)] == [200, 60, 200]
+    assert len(spared.triangles) < len(full.triangles)
+
+
+def test_the_oak_is_no_fan():
+    crown = Specimen(load_toml(ASSETS / "plants" / "oak.toml").read(Species), 4).build(0.1).mesh.positions
+    wide, _, deep = np.ptp(crown, axis=0)
+    assert deep > 0.7 * wide
+
+
 def test_a_seed_is_an_individual():
     species = load_toml(ASSETS / "plants" / "daisy.toml").read(Species)
     first, again, other = (Specimen(species, seed).build().mesh.positions for seed in (3, 3, 4))

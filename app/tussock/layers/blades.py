@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from tussock.formats.settings import Color, setting
-from tussock.gpu.state import SOLID
 from tussock.layers.parts.sward import Layout, Sward, ribbon
 from tussock.plants.field import Thinning
 from tussock.scene.layer import Arrays, Frame, Layer
@@ -13,7 +12,7 @@ from tussock.scene.settings import LayerSettings
 MAX_BLADES = 20_000_000
 
 _FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a million in view
-_LEAST_SHARE = 0.009  # of the count, at a quality of 0
+_FEWEST = 7500  # what a greater count falls to at a quality of 0
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip
@@ -46,14 +45,10 @@ class Blades(Layer[BladesSettings]):
     Settings = BladesSettings
 
     def setup(self) -> None:
-        program = self.program(
-            "meadow/blades.vert", "meadow/blades.frag", NO_BENDING=not self.settings.bending
-        )
-        self._sward = Sward(self, program, _SHAPES)
+        self._sward = Sward(self, "meadow/blades", _SHAPES)
 
     def draw(self, frame: Frame) -> None:
-        layout = self._layout(frame)
-        self._sward.draw(frame, layout, SOLID, **self._uniforms())
+        self._sward.draw(frame, self._layout(frame), **self._uniforms())
 
     def probe(self, frame: Frame) -> Arrays:
         return self._sward.probe(frame, self._layout(frame), _PROBED, **self._uniforms())
@@ -62,7 +57,10 @@ class Blades(Layer[BladesSettings]):
         return {"blades": self._sward.plan.blades}
 
     def _layout(self, frame: Frame) -> Layout:
-        return _layout(self.settings.count, self.settings.reach, self.settings.height, frame.quality)
+        settings = self.settings
+        return _layout(
+            settings.count, settings.reach, settings.height, frame.quality, self._sward.altitude(frame)
+        )
 
     def _uniforms(self) -> dict[str, object]:
         settings = self.settings
@@ -79,12 +77,12 @@ class Blades(Layer[BladesSettings]):
 
 
 @lru_cache(maxsize=8)
-def _layout(count: int, reach: float, height: float, quality: float) -> Layout:
-    drawn = count * _LEAST_SHARE ** (1 - quality)
+def _layout(count: int, reach: float, height: float, quality: float, altitude: float) -> Layout:
+    drawn = count**quality * min(count, _FEWEST) ** (1 - quality)
     # More blades mostly carry the same thick sward further out, since the nearest already fill the picture.
     density = _FULL_DENSITY * (drawn / 1e6) ** 0.33
-    thinning = Thinning.holding(drawn, density, reach * (0.55 + 0.45 * quality))
-    simplify_at = (7.0 * quality, 5.0 + 10.0 * quality, 9.0 + 21.0 * quality)
+    thinning = Thinning.holding(drawn, density, reach * (0.42 + 0.58 * quality), altitude)
+    simplify_at = (7.0 * quality, 3.4 + 11.6 * quality, 7.0 + 23.0 * quality)
     return Layout(thinning, simplify_at, (1.1 + 0.9 * quality) * height + 0.3)
 
 

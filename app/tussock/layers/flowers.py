@@ -8,7 +8,6 @@ import numpy as np
 from pydantic import Field
 
 from tussock.formats.settings import Color, Settings, setting
-from tussock.gpu.state import SOLID
 from tussock.layers.parts.sward import Layout, Sward, ribbon
 from tussock.plants.field import Thinning
 from tussock.scene.layer import Arrays, Frame, Layer
@@ -57,10 +56,7 @@ class Flowers(Layer[FlowersSettings]):
 
     def setup(self) -> None:
         kinds = self.settings.kinds
-        program = self.program(
-            "meadow/flowers.vert", "meadow/flowers.frag", NO_BENDING=not self.settings.bending
-        )
-        self._sward = Sward(self, program, _SHAPES)
+        self._sward = Sward(self, "meadow/flowers", _SHAPES)
         self._tallest = max(kind.height + kind.size for kind in kinds)
         shares = np.cumsum([kind.share for kind in kinds]) / sum(kind.share for kind in kinds)
         self._kinds = {
@@ -75,7 +71,7 @@ class Flowers(Layer[FlowersSettings]):
         }
 
     def draw(self, frame: Frame) -> None:
-        self._sward.draw(frame, self._layout(frame), SOLID, **self._uniforms())
+        self._sward.draw(frame, self._layout(frame), **self._uniforms())
 
     def probe(self, frame: Frame) -> Arrays:
         return self._sward.probe(frame, self._layout(frame), _PROBED, **self._uniforms())
@@ -84,7 +80,10 @@ class Flowers(Layer[FlowersSettings]):
         return {"flowers": self._sward.plan.blades}
 
     def _layout(self, frame: Frame) -> Layout:
-        return _layout(self.settings.count, self.settings.reach, self._tallest, frame.quality)
+        settings = self.settings
+        return _layout(
+            settings.count, settings.reach, self._tallest, frame.quality, self._sward.altitude(frame)
+        )
 
     def _uniforms(self) -> dict[str, object]:
         return {
@@ -96,12 +95,12 @@ class Flowers(Layer[FlowersSettings]):
 
 
 @lru_cache(maxsize=8)
-def _layout(count: int, reach: float, tallest: float, quality: float) -> Layout:
-    density = count / Thinning(1.0, _HALF_LEFT_AT, reach).count
+def _layout(count: int, reach: float, tallest: float, quality: float, altitude: float) -> Layout:
+    density = count / Thinning(1.0, _HALF_LEFT_AT, reach).count()
     # The nearest, which are the ones that show, are the last to go as quality falls.
     drawn = _LEAST_SHARE ** (1 - quality)
-    thinning = Thinning.holding(count * drawn, density * drawn**0.3, reach * (0.6 + 0.4 * quality))
-    return Layout(thinning, (5.0 + 5.0 * quality, 12.0 + 14.0 * quality), 1.4 * tallest)
+    thinning = Thinning.holding(count * drawn, density * drawn**0.3, reach * (0.6 + 0.4 * quality), altitude)
+    return Layout(thinning, (3.0 + 7.0 * quality, 7.0 + 19.0 * quality), 1.4 * tallest)
 
 
 LAYER = Flowers

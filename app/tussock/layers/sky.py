@@ -3,6 +3,7 @@
 import numpy as np
 
 from tussock.formats.settings import setting
+from tussock.gpu.resources import Geometry
 from tussock.gpu.state import State
 from tussock.layers.parts.cloud_noise import cloud_noise
 from tussock.plants.wood import grid_triangles
@@ -11,7 +12,9 @@ from tussock.scene.light import sun_elevation
 from tussock.scene.settings import LayerSettings
 
 _BEHIND_SOLIDS = State(depth_test=True)
-_GRID = (41, 37)  # corners across and up
+# Corners across and up. A software renderer shades pixels on the edges of triangles twice.
+_FINE_GRID, _COARSE_GRID = (41, 37), (21, 21)
+_FINE_FROM_QUALITY = 0.3
 _FLAT_SLOPE = 0.6  # a flat camera has no field of view, so it is shown this much sky to each side
 
 
@@ -33,11 +36,7 @@ class Sky(Layer[SkySettings]):
         self._by_day, self._by_night = (
             self.program("meadow/sky.vert", "meadow/sky.frag", STARS=stars) for stars in (False, True)
         )
-        corners = np.dstack(np.meshgrid(*(np.linspace(-1, 1, side, dtype=np.float32) for side in _GRID)))
-        grid = np.arange(_GRID[0] * _GRID[1]).reshape(_GRID[::-1])
-        self._grid = self.gpu.geometry(
-            (self.gpu.buffer(corners), "2f", "in_clip"), indices=grid_triangles(grid)
-        )
+        self._fine, self._coarse = self._grid(*_FINE_GRID), self._grid(*_COARSE_GRID)
         noise = cloud_noise(np.random.default_rng([self.around.scene.seed, self.settings.seed]), 512)
         self._noise = self.gpu.texture(noise, repeat=True)
 
@@ -47,7 +46,7 @@ class Sky(Layer[SkySettings]):
         blown = 0.0 if self.clock.period else self.clock.cycles(settings.drift, 1.0, f"{self.name}.drift")
         program = self._by_day if sun_elevation(self.around.scene.light) > 0 else self._by_night
         program.draw(
-            self._grid,
+            self._fine if frame.quality >= _FINE_FROM_QUALITY else self._coarse,
             _BEHIND_SOLIDS,
             u_ahead=tuple(view.forward + view.up * up * view.is_flat),
             u_right=tuple(view.right * across),
@@ -57,6 +56,13 @@ class Sky(Layer[SkySettings]):
             # Along x whatever the wind's direction, which may be edited without the clouds jumping.
             u_drift=(blown % 1.0, 0.0),
         )
+
+    def _grid(self, across: int, up: int) -> Geometry:
+        corners = np.dstack(np.meshgrid(np.linspace(-1, 1, across), np.linspace(-1, 1, up))).astype(
+            np.float32
+        )
+        triangles = grid_triangles(np.arange(across * up).reshape(up, across))
+        return self.gpu.geometry((self.gpu.buffer(corners), "2f", "in_clip"), indices=triangles)
 
 
 LAYER = Sky

@@ -28,6 +28,7 @@ MAX_DRAWN_VERTICES = 60_000_000
 # The share of a layer's detail that is kept, from the least quality that earns it.
 _DETAIL_BY_QUALITY = ((0.75, 1.0), (0.35, 0.5), (0.0, 0.3))
 _PLAIN_UP_TO_DETAIL = 0.5  # such plants are lit at their vertices
+_CARDS_SPARED = 1000  # in a layer, whatever the quality: so few cost little, and each of them shows
 _SUNK = 0.012  # of the height, so that no foot shows a gap on a slope
 _WITHERING = 0.25  # of the time that growing takes
 
@@ -151,13 +152,16 @@ class Trees(Layer[TreesSettings]):
         share = next(share for least, share in _DETAIL_BY_QUALITY if quality >= least)
         if share not in self._renderers:
             self._renderers[share] = [
-                self._renderer(specimen, placements, share * self.settings.detail)
+                self._renderer(specimen, placements, share)
                 for specimen, placements in zip(self._specimens, self._place(share**0.6), strict=True)
             ]
         return self._renderers[share]
 
-    def _renderer(self, specimen: Specimen, placements: Placements, detail: float) -> PlantRenderer:
-        plant, settings = specimen.build(detail), self.settings
+    def _renderer(self, specimen: Specimen, placements: Placements, share: float) -> PlantRenderer:
+        settings = self.settings
+        detail = share * settings.detail
+        spared = 0 if share == 1 else round(_CARDS_SPARED * settings.detail / max(self.counts()["plants"], 1))
+        plant = specimen.build(detail, spared)
         if len(plant.mesh.positions) * len(placements.rows()) > MAX_DRAWN_VERTICES // settings.variants:
             cause = (
                 f"these plants have over {MAX_DRAWN_VERTICES:,} vertices in all; lower their detail or count"
@@ -208,9 +212,7 @@ def grow_specimens(settings: TreesSettings, scene_seed: int) -> list[Specimen]:
         place = getattr(error, "key_path", ("axiom",))
         if file:
             raise file.error(error.cause, *place) from None
-        refusal = SettingError(error.cause)
-        refusal.key_path = ("lsystem", *place)
-        raise refusal from None
+        raise SettingError(error.cause, "lsystem", *place) from None
 
 
 def _strew(grove: Grove, rng: np.random.Generator) -> NDArray[np.float64]:

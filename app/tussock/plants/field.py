@@ -17,11 +17,12 @@ from tussock.plants.land import Land
 Array = NDArray[np.float64]
 
 CELL = 2.0  # metres; shaders/meadow/field.glsl has the same
-BLOCK = 4  # far cells are drawn in squares of this many a side
+BLOCK = 2  # far cells are drawn in squares of this many a side
 HALF_WIDTH = 160.0  # the field is a square round the origin
 WIDE_VIEW = math.radians(75)  # a field's count is what a view this wide holds
 
-_SPLIT_WITHIN = 22.0  # metres; nearer blocks are culled and thinned cell by cell
+_STANDING = 2.0  # metres; an eye this high still sees the grass at its feet
+_SPLIT_WITHIN = 18.0  # metres; nearer blocks are culled and thinned cell by cell
 _BATCH_STEP = 1.2  # tiles whose counts are within this ratio share a draw call
 
 
@@ -37,20 +38,25 @@ class Thinning:
     reach: float
 
     @classmethod
-    def holding(cls, count: float, density: float, reach: float) -> "Thinning":
-        """The one that puts `count` blades in a wide view, with at least `density` at the eye."""
+    def holding(cls, count: float, density: float, reach: float, altitude: float = 0.0) -> "Thinning":
+        """The one that puts `count` blades in a wide view, with at least `density` at the eye.
+
+        An eye with some `altitude` sees no near ground, so the blades that it saves there go further out.
+        """
         if not count:
             return cls(0.0, 1.0, 0.0)
         density = max(density, 1.5 * count / (WIDE_VIEW / 2 * reach**2))
+        nearest = min(max(2 * (altitude - _STANDING), 0.0), 0.4 * reach)
         low, high = 1e-3, 10 * reach
         for _ in range(40):
             near = math.sqrt(low * high)
-            low, high = (near, high) if cls(density, near, reach).count < count else (low, near)
+            low, high = (near, high) if cls(density, near, reach).count(nearest) < count else (low, near)
         return cls(density, low, reach)
 
-    @property
-    def count(self) -> float:
-        return WIDE_VIEW / 2 * self.density * self.near**2 * math.log1p((self.reach / self.near) ** 2)
+    def count(self, nearest: float = 0.0) -> float:
+        """The blades in a wide view, from `nearest` outwards."""
+        spread = (self.near**2 + self.reach**2) / (self.near**2 + nearest**2)
+        return WIDE_VIEW / 2 * self.density * self.near**2 * math.log(spread)
 
     def per_cell(self, distance: Array) -> Array:
         return np.asarray(CELL**2 * self.density / (1 + np.square(distance / self.near)))
@@ -100,6 +106,13 @@ class Field:
         self._blocks = np.concatenate(
             [self._cells[..., :3].min(axis=2), self._cells[..., 3:].max(axis=2)], -1
         )
+
+    def altitude(self, x: float, y: float, z: float) -> float:
+        """Of a point above the ground, or above the field's nearest edge."""
+        last = len(self.survey) - 1.001
+        (row, v), (column, u) = (divmod(min(max((at + HALF_WIDTH) / CELL, 0), last), 1) for at in (z, x))
+        (a, b), (c, d) = self.survey[int(row) : int(row) + 2, int(column) : int(column) + 2, 0].tolist()
+        return float(y - (a + (b - a) * u) * (1 - v) - (c + (d - c) * u) * v)
 
     def plan(
         self, eye: Array, view_projection: Array, thinning: Thinning, margin: float, simplify_at: Array
@@ -153,6 +166,6 @@ def _in_view(boxes: Array, planes: Array, margin: float) -> NDArray[np.bool_]:
     """Whether each box, grown sideways and upwards by `margin`, reaches the inner side of every plane."""
     normals = planes[:, :3]
     furthest = np.hstack([np.minimum(normals, 0), np.maximum(normals, 0)])
-    slack = planes[:, 3] + margin * (np.hypot(normals[:, 0], normals[:, 2]) + np.maximum(normals[:, 1], 0))
+    slack = planes[:, 3] + margin * np.linalg.norm(np.maximum(normals, (-np.inf, 0, -np.inf)), axis=1)
     inside: NDArray[np.bool_] = (boxes @ furthest.T + slack >= 0).all(axis=-1)
     return inside

@@ -59,8 +59,10 @@ class Specimen:
         cards = np.vstack([np.zeros((0, 3)), *corners]).reshape(-1, 4, 3) / size
         self._canopy = Canopy(cards.mean(axis=1), np.square(cards[:, 1] - cards[:, 0]).sum(axis=1))
 
-    def build(self, detail: float = 1.0) -> Plant:
+    def build(self, detail: float = 1.0, fewest_cards: int = 0) -> Plant:
         """Below a `detail` of 1, twigs are left out and the cards are fewer and larger.
+
+        `fewest_cards` are spared from that thinning.
 
         The mesh's colours hold the share of the sky that each vertex sees in their alpha, and its attributes
         `_SPROUTS_FROM` and `_SPROUTS_TO` say where and when each vertex appears as the plant grows.
@@ -70,8 +72,9 @@ class Specimen:
         colors = [self._bark_colors(part) for part in parts]
         ids = [0] * len(parts)
         materials = [Material("bark", texture=Texture(bark_picture(species.bark)), translucency=0.0)]
+        cards = sum(len(kind.nodes) for kind in self._foliage)
         for kind in self._foliage:
-            part, tints = self._cards(kind, detail, rng)
+            part, tints = self._cards(kind, min(max(detail, fewest_cards / cards), 1.0), rng)
             parts.append(part)
             colors.append(tints)
             ids.append(len(materials))

@@ -99,7 +99,7 @@ def _needles(canvas: _Canvas) -> None:
     for place, direction in _twigs(canvas, 14):
         for turn in (-0.75, -0.3, 0.3, 0.75):
             reach = cmath.rect(canvas.rng.uniform(0.12, 0.18), turn + canvas.rng.uniform(-0.15, 0.15))
-            canvas.leaf(place, direction * reach, lambda u: 0.06 * (1 - u * u))
+            canvas.leaf(place, direction * reach, lambda u: 0.036 * (1 - u * u))
 
 
 def _leaf(canvas: _Canvas) -> None:

@@ -14,7 +14,7 @@ from tussock.scene.layer import Frame, Layer, Surroundings
 from tussock.scene.light import sun_direction
 
 # The map's side, from the least quality that earns it.
-_MAP_SIZES = ((0.75, 2048), (0.35, 1024), (0.0, 512))
+_MAP_SIZES = ((0.75, 2048), (0.35, 1024), (0.15, 512), (0.0, 320))
 
 _Corner = tuple[float, ...]
 
@@ -32,16 +32,19 @@ class ShadowPass:
     ) -> dict[str, object]:
         """Draw the map, and return the uniforms that read it. `enter` sets a layer's standard uniforms."""
         device, light = self._around.device, self._around.scene.light
-        boxes = tuple(tuple(box.ravel().tolist()) for layer in casters if (box := layer.bounds()) is not None)
-        if not (boxes and light.shadows):
+        bounds = [layer.bounds() for layer in casters] if light.shadows else []
+        boxes = tuple(tuple(box.ravel().tolist()) for box in bounds if box is not None)
+        if not boxes:
             return {"u_shadow_map": self._no_shadow, "u_shadow_texel": 0.0}
+        matrix, span = _sun_view(boxes, sun_direction(light))
         size = next(size for least, size in _MAP_SIZES if frame.quality >= least)
+        if self._around.scene.camera.frame:  # round one subject, texels smaller than pixels are wasted
+            size = min([size, *(side for _, side in _MAP_SIZES if span / side <= frame.view.pixel)])
         if size != self._size:
             self._sized.release()
             self._map = _depth_texture(self._sized, size)
             self._target = self._sized.own(device.gl.framebuffer(depth_attachment=self._map))
             self._size = size
-        matrix, span = _sun_view(boxes, sun_direction(light))
         device.use(self._target)
         self._target.clear()
         for layer in casters:

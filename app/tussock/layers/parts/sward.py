@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tussock.gpu.program import Program
 from tussock.gpu.resources import Geometry, Resources
-from tussock.gpu.state import State
+from tussock.gpu.state import SOLID
 from tussock.plants.field import BLOCK, CELL, HALF_WIDTH, Plan, Thinning, field_of
 from tussock.plants.trail import trail_uniforms
 from tussock.scene.layer import Arrays, Frame, Layer
@@ -30,11 +29,19 @@ class Layout(NamedTuple):
 
 
 class Sward:
-    """`shapes` are the triangles of one plant, as slots, from the finest to the plainest."""
+    """`shapes` are the triangles of one plant, as slots, from the finest to the plainest.
 
-    def __init__(self, layer: Layer[Any], program: Program, shapes: Sequence[NDArray[np.int64]]) -> None:
+    `shaders` names a vertex and a fragment shader, without their endings.
+    """
+
+    def __init__(self, layer: Layer[Any], shaders: str, shapes: Sequence[NDArray[np.int64]]) -> None:
         self.plan = Plan(np.zeros((0, 2), np.int32), [])
-        self._layer, self._program, self._shapes = layer, program, shapes
+        self._layer, self._shapes = layer, shapes
+        still = not layer.settings.bending
+        self._whole, self._parted = (
+            layer.program(f"{shaders}.vert", f"{shaders}.frag", NO_BENDING=still, PARTING=parting)
+            for parting in (False, True)
+        )
         self._field = field_of(layer.around.scene.land)
         self._survey = layer.gpu.texture(self._field.survey)
         self._table = layer.gpu.texture(np.zeros((_TABLE_ROWS, _TABLE_WIDTH, 2), np.int32))
@@ -42,20 +49,19 @@ class Sward:
         self._owners = [layer.gpu.own(Resources(layer.around.device)) for _ in shapes]
         self._geometries: dict[int, Geometry] = {}
         self._planned_for: object = None
+        self._draws: list[tuple[Geometry, int, int, tuple[int, int]]] = []  # with tiles, vertices and u_batch
 
-    def draw(self, frame: Frame, layout: Layout, state: State, **uniforms: Any) -> None:
+    def altitude(self, frame: Frame) -> float:
+        """Of the eye above the ground."""
+        return 0.0 if frame.view.is_flat else self._field.altitude(*frame.view.eye)
+
+    def draw(self, frame: Frame, layout: Layout, **uniforms: Any) -> None:
         uniforms |= self._prepare(frame, layout)
-        started = False
-        for first, tiles, side, plants, shape in self.plan.batches:
-            geometry, vertices = self._geometry(shape, plants), plants * self._shapes[shape].size
-            batch = first, side.bit_length() - 1
-            if started:
-                self._program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)
-            else:
-                self._program.draw(
-                    geometry, state, instances=tiles, vertices=vertices, u_batch=batch, **uniforms
-                )
-                started = True
+        program = self._parted if uniforms["u_trail_length"] else self._whole
+        for geometry, tiles, vertices, batch in self._draws[:1]:
+            program.draw(geometry, SOLID, instances=tiles, vertices=vertices, u_batch=batch, **uniforms)
+        for geometry, tiles, vertices, batch in self._draws[1:]:
+            program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)
 
     def probe(self, frame: Frame, layout: Layout, slots: Sequence[int], **uniforms: Any) -> Arrays:
         """Some `slots` of the first few plants of every tile in view, in the wind and without it."""
@@ -65,7 +71,7 @@ class Sward:
         arrays = {}
         for name, calm in (("rest", {"u_wind_strength": 0.0, "u_trail_length": 0}), ("moved", {})):
             found = [
-                self._program.read_back(
+                self._parted.read_back(
                     self._geometry(0, 1),
                     "v_position",
                     vertices=_PROBED_IN_A_TILE * SLOTS,
@@ -84,17 +90,8 @@ class Sward:
         # A flat camera has no eye, so plants thin out from the middle of its picture instead.
         focus = tuple(view.target if view.is_flat else view.eye)
         if (matrix, layout) != self._planned_for:
+            self._replan(np.array(focus), np.array(matrix), layout)
             self._planned_for = matrix, layout
-            self.plan = self._field.plan(
-                np.array(focus),
-                np.array(matrix),
-                layout.thinning,
-                layout.margin,
-                np.array(layout.simplify_at),
-            )
-            table = np.zeros((math.ceil(len(self.plan.cells) / _TABLE_WIDTH), _TABLE_WIDTH, 2), np.int32)
-            table.reshape(-1, 2)[: len(self.plan.cells)] = self.plan.cells
-            self._layer.gpu.upload(self._table, table)
         thinning = layout.thinning
         now = frame.tick - 1 + frame.alpha
         return {
@@ -114,14 +111,35 @@ class Sward:
             ),
         }
 
+    def _replan(self, focus: NDArray[np.float64], matrix: NDArray[np.float64], layout: Layout) -> None:
+        self.plan = self._field.plan(
+            focus, matrix, layout.thinning, layout.margin, np.array(layout.simplify_at)
+        )
+        cells, batches = self.plan
+        table = np.zeros((math.ceil(len(cells) / _TABLE_WIDTH), _TABLE_WIDTH, 2), np.int32)
+        table.reshape(-1, 2)[: len(cells)] = cells
+        self._layer.gpu.upload(self._table, table)
+        for batch in batches:
+            self._geometry(
+                batch.shape, batch.blades
+            )  # growing one releases it, so all grow before any is kept
+        self._draws = [
+            (
+                self._geometries[shape],
+                tiles,
+                plants * self._shapes[shape].size,
+                (first, side.bit_length() - 1),
+            )
+            for first, tiles, side, plants, shape in batches
+        ]
+
     def _geometry(self, shape: int, plants: int) -> Geometry:
         """Indices for at least so many plants. They are made when first needed, with room to spare."""
         triangles, geometry = self._shapes[shape].ravel(), self._geometries.get(shape)
         if geometry is None or geometry.vertices < plants * triangles.size:
             self._owners[shape].release()
-            indices = SLOTS * np.arange(plants * 3 // 2, dtype=np.uint32)[:, None] + triangles.astype(
-                np.uint32
-            )
+            first_slots = SLOTS * np.arange(plants * 3 // 2, dtype=np.uint32)
+            indices = first_slots[:, None] + triangles.astype(np.uint32)
             geometry = self._geometries[shape] = self._owners[shape].geometry(indices=indices)
         return geometry
 

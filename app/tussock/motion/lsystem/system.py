@@ -73,9 +73,9 @@ class LSystem(Settings):
         try:
             word = list(axiom.fill((), rng))
         except (ArithmeticError, ValueError) as error:
-            raise _refusal(f"the axiom {explain_arithmetic(error)}", "axiom") from None
+            raise SettingError(f"the axiom {explain_arithmetic(error)}", "axiom") from None
         if len(word) > limit:
-            raise _refusal(f"the axiom is longer than the limit of {limit:,} symbols", "axiom")
+            raise SettingError(f"the axiom is longer than the limit of {limit:,} symbols", "axiom")
         schedule = [(stage, step) for stage in stages for step in range(1, stage.steps + 1)]
         counts = Counter(axiom.patterns)
         for stage, step in schedule:
@@ -88,7 +88,7 @@ class LSystem(Settings):
                 cause = (
                     f"by step {step} more than {MAX_REWRITES:,} symbols have been rewritten; take fewer steps"
                 )
-                raise _refusal(cause, *stage.place, "steps")
+                raise SettingError(cause, *stage.place, "steps")
             word = _blaming(stage, step, partial(stage.rules.rewrite, word, rng, limit))
             yield word
 
@@ -131,10 +131,4 @@ def _blaming(stage: _Stage, step: int, work: Callable[[], _Parsed]) -> _Parsed:
         return work()
     except RuleError as error:
         cause = f"at step {step}, the rule {error.rule.text!r:.120} {error.cause}"
-        raise _refusal(cause, *stage.place, "rules", stage.rules.rules.index(error.rule)) from None
-
-
-def _refusal(cause: str, *key_path: str | int) -> SettingError:
-    error = SettingError(cause)
-    error.key_path = key_path
-    return error
+        raise SettingError(cause, *stage.place, "rules", stage.rules.rules.index(error.rule)) from None

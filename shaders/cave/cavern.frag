@@ -19,7 +19,7 @@ int scenery(int plane, int kind, float middle) {
     vec2 eye = u_view.xy - vec2(0.0, middle);
     ivec2 texel = ivec2(floor(v_world - u_view.xy) + floor(eye * u_parallax[plane])) + ivec2(0, PLANE.y / 2);
     if (kind == SKY) texel.y = clamp(texel.y, 0, PLANE.y - 1);
-    return int(texelFetch(u_scenery, (texel & (PLANE - 1)) + PLANE * ivec2(kind, plane), 0).r * 255.0 + 0.5);
+    return level_texel(u_scenery, vec2((texel & (PLANE - 1)) + PLANE * ivec2(kind, plane))).r;
 }
 
 void main() {

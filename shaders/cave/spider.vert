@@ -25,7 +25,7 @@ void main() {
     v_knee = is_leg ? u_pose[KNEES + v_part] : v_root;
     v_foot = is_leg ? u_pose[FEET + v_part] : v_root;
 
-    float margin = is_leg ? 6.0 : 15.0;
+    float margin = is_leg ? 6.0 : 17.0;
     vec2 low = min(v_root, min(v_knee, v_foot)) - margin, high = max(v_root, max(v_knee, v_foot)) + margin;
     v_world = mix(low, high, vec2(gl_VertexID & 1, gl_VertexID >> 1));
     gl_Position = u_view_projection * vec4(v_world, 0.0, 1.0);

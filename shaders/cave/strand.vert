@@ -30,7 +30,7 @@ void main() {
     // Wind turns a strand towards downwind, in proportion to how squarely it stands in the way.
     float wind = -sin(in_shape.x) * wind_velocity(vec2(in_root.x, 0.0)).x * in_look.z * u_sway;
     float flutter = loop_phase(hangs ? 0.25 + 0.2 * chance : 0.9 + 0.7 * chance) + chance;
-    float lean = 1.5 * tanh(wind * (hangs ? 0.2 : 0.55));
+    float lean = 1.5 * tanh(clamp(wind * (hangs ? 0.2 : 0.55), -10.0, 10.0));  // some drivers overflow
     float shake = min(0.35, 0.22 * u_wind_strength * in_look.z * u_sway);
 
     int joint = gl_VertexID / 2;

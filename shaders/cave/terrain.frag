@@ -8,15 +8,15 @@ const float SLAB_SHRINK = 0.02;  // each copy behind the rock is this much neare
 const float ROCK_NEARER = 4.0;   // the rock lies this far before the layer's depth, and the rest at it
 const int WET = 4;
 
-uniform sampler2D u_map;   // r: the tone, or CLEAR; g: sun
-uniform sampler2D u_rock;  // 0 in air; in rock, 1 + the way that its side faces, plus WET where it is slick
+// r: the tone, or CLEAR. g: sun. b: 0 in air; in rock, 1 + the way that its side faces, plus WET if it is slick.
+uniform sampler2D u_map;
 
 in vec2 v_world;
 flat in vec3 v_drift;
 
 // The rock repeated behind itself, in perspective, shows its sides as bands.
 int slab(float number) {
-    return level_texel(u_rock, v_world + floor((v_world - u_view.xy) * SLAB_SHRINK * number + 0.5)).r;
+    return level_texel(u_map, v_world + floor((v_world - u_view.xy) * SLAB_SHRINK * number + 0.5)).b;
 }
 
 // Glints that run down slick rock, so that it looks as treacherous as it is.
@@ -27,7 +27,7 @@ bool trickles(vec2 pixel) {
 
 void main() {
     ivec4 here = level_texel(u_map, v_world);
-    int front = level_texel(u_rock, v_world).r, first = slab(1.0), second = slab(2.0);
+    int front = here.b, first = slab(1.0), second = slab(2.0);
     int side = first != 0 ? first : second, side_depth = first != 0 ? 7 : 9;
     bool shows_side = front == 0 && side != 0 && (here.r == CLEAR || depth_of(here.r) > side_depth);
     int tone = shows_side ? ((side & 3) - 1) * DEPTHS + side_depth : here.r;

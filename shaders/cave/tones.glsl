@@ -34,7 +34,7 @@ float dither(ivec2 pixel) {
 
 // A level's maps cover it pixel for pixel. Beyond its edge they repeat their border.
 ivec4 level_texel(sampler2D map, vec2 place) {
-    return ivec4(texelFetch(map, clamp(ivec2(place), ivec2(0), textureSize(map, 0) - 1), 0) * 255.0 + 0.5);
+    return ivec4(texture(map, (floor(place) + 0.5) / vec2(textureSize(map, 0))) * 255.0 + 0.5);
 }
 
 // A wave from 0 to 1 and back, in cycles: as good as a sine here, and much cheaper without a GPU.

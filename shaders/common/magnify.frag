@@ -7,5 +7,6 @@ uniform int u_factor;
 out vec4 out_color;
 
 void main() {
-    out_color = texelFetch(u_picture, ivec2(gl_FragCoord.xy / float(u_factor)), 0);
+    // The picture is unfiltered, so this is a texelFetch, but a software renderer does it faster.
+    out_color = texture(u_picture, gl_FragCoord.xy * (1.0 / vec2(u_factor * textureSize(u_picture, 0))));
 }

@@ -117,8 +117,11 @@ def test_what_is_drawn_is_what_collides_and_an_edit_reloads(tmp_path):
         body = walk(stage, 40, "right")["spider"]["body"]
         level.write_text(YARD.replace("640", "wide"))
         assert "level.toml:2:" in stage.reload()[0]
-        level.write_text(ROOM)
+        level.write_text("burrows = []\nfireflies = []" + ROOM)
         assert stage.reload() == []
+        emptied = walk(stage, 1)
+        assert (emptied["tentacles"]["joints"] < 0).all() and not len(emptied["fireflies"]["caught"])
+        stage.frame()
         assert stage.probe()["terrain"]["edges"].max() > 900
         assert stage.probe()["spider"]["body"] == pytest.approx(body, abs=8)
 

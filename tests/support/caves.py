@@ -131,3 +131,19 @@ def surfaces(run):
     upright = np.cos(run.angle)
     kind = np.select([upright > 0.8, upright < -0.8, np.abs(upright) < 0.3], ["floor", "ceiling", "wall"], "")
     return np.where(run.planted[:, :4].any(axis=1) & run.planted[:, 4:].any(axis=1), kind, "")
+
+
+def crossed(joints):
+    """For each tick, whether any shin crosses the next in its row."""
+
+    def side(a, b, point):
+        return np.sign((b - a)[..., 0] * (point - a)[..., 1] - (b - a)[..., 1] * (point - a)[..., 0])
+
+    knees, feet = joints[:, 9:17], joints[:, 17:]
+    a, b, c, d = knees[:, :-2], feet[:, :-2], knees[:, 2:], feet[:, 2:]
+    return ((side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))).any(axis=1)
+
+
+def leaps(joints, first, end):
+    """How far some joints move about the body in each tick."""
+    return np.linalg.norm(np.diff(joints[:, first:end] - joints[:, :1], axis=0), axis=2)

@@ -38,7 +38,7 @@ class Level:
     edges: Points  # (m, 2, 2): closed loops, with the rock on the left of each edge
     solid: NDArray[np.bool_]  # (height, width), lowest row first
 
-    @property
+    @functools.cached_property
     def size(self) -> tuple[int, int]:
         return self.solid.shape[1], self.solid.shape[0]
 
@@ -49,18 +49,15 @@ class Level:
 
     def area_weights(self, x: float, y: float) -> list[float]:
         """How much of each area's mood there is at a point. They sum to 1."""
-        gaps = [
-            math.hypot(max(left - x, 0.0, x - right), max(bottom - y, 0.0, y - top))
-            for left, bottom, right, top in (area.box for area in self.areas)
-        ]
+        gaps = []
+        for area in self.areas:
+            left, bottom, right, top = area.box
+            across = left - x if x < left else x - right if x > right else 0.0
+            gaps.append(math.hypot(across, bottom - y if y < bottom else y - top if y > top else 0.0))
         nearest = min(gaps)
         weights = [max(0.0, 1.0 - (gap - nearest) / AREA_FADE) ** 2 for gap in gaps]
         total = sum(weights)
         return [weight / total for weight in weights]
-
-    def area_at(self, x: float, y: float) -> Area:
-        weights = self.area_weights(x, y)
-        return self.areas[weights.index(max(weights))]
 
 
 def load_level(path: PathLike) -> Level:

@@ -94,7 +94,7 @@ class LevelFile(Settings):
     fireflies: Annotated[tuple[Point, ...], Field(max_length=MAX_FIREFLIES)] | None = setting(
         None, "Where each one hovers. Left out, they are spread over the level."
     )
-    burrows: Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_BURROWS)] | None = setting(
+    burrows: Annotated[tuple[Point, ...], Field(max_length=MAX_BURROWS)] | None = setting(
         None, "Tentacles come out of the rock nearest to each. Left out, they are spread over the level."
     )
     tour: Annotated[tuple[Waypoint, ...], Field(max_length=MAX_WAYPOINTS)] = ()

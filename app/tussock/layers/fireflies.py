@@ -15,6 +15,7 @@ from tussock.scene.settings import LayerSettings
 from tussock.scene.world import World
 
 _AFTERGLOW = 1.2  # s
+_NOWHERE = (math.nan, math.nan)
 
 
 class FirefliesSettings(LayerSettings):
@@ -31,7 +32,7 @@ class FirefliesLayer(Layer[FirefliesSettings]):
     def setup(self) -> None:
         self.check(self.settings)
         self._swarm = Fireflies(ground_of(self), self.random())
-        self._points = np.full((2, 2), np.nan)  # the catcher, and the firefly nearest to it
+        self._points = np.full(4, np.nan)  # the catcher, and the firefly nearest to it
         self._buffer = self.gpu.buffer()
         self._quad = self.gpu.geometry(
             (self._buffer, "3f/i", "in_firefly"), mode=moderngl.TRIANGLE_STRIP, vertices=4
@@ -46,30 +47,28 @@ class FirefliesLayer(Layer[FirefliesSettings]):
             self._swarm.caught[:] = old._swarm.caught
 
     def tick(self, tick: Tick) -> None:
-        catcher = tick.world.points.get(self.settings.catcher)
-        nearest = self._swarm.step(self.clock.time, tick.dt, catcher, self.settings.reach)
-        self._points[:] = catcher or (np.nan, np.nan), nearest or (np.nan, np.nan)
+        x, y = tick.world.points.get(self.settings.catcher, _NOWHERE)
+        nearest = self._swarm.step(self.clock.time, tick.dt, (float(x), float(y)), self.settings.reach)
+        self._points[:] = x, y, *nearest
 
     def snapshot(self) -> Arrays:
         return {"caught": self._swarm.caught, "points": self._points}
 
     def publish(self, world: World) -> None:
-        (x, y), nearest = self._points.tolist()
-        if not math.isnan(nearest[0]):
-            world.points[self.name] = tuple(nearest)
-        if any(0 <= since < _AFTERGLOW for since in self._swarm.caught.tolist()):
+        x, y, nearest_x, nearest_y = self._points.tolist()
+        if not math.isnan(nearest_x):
+            world.points[self.name] = nearest_x, nearest_y
+        if [since for since in self._swarm.caught.tolist() if 0 <= since < _AFTERGLOW]:
             world.points[f"{self.name}.caught"] = x, y
 
     def draw(self, frame: Frame) -> None:
-        swarm, party = self._swarm, self._swarm.party()
-        each = np.empty((len(swarm.caught), 2, 3), np.float32)
-        each[..., :2], each[..., 2] = swarm.places(self.clock.time)[:, None], swarm.caught[:, None]
-        self.gpu.upload(self._buffer, each)
-        crown = (*np.nan_to_num(self._points[0]), party) if party else (0.0, 0.0, 0.0)
-        self._program.draw(self._quad, PAINT, instances=2 * len(each), u_count=len(each), u_crown=crown)
+        shown, party = self._swarm.shown(self.clock.time), self._swarm.party()
+        self.gpu.upload(self._buffer, shown.repeat(2, axis=0))
+        crown = (*np.nan_to_num(self._points[:2]), party) if party else (0.0, 0.0, 0.0)
+        self._program.draw(self._quad, PAINT, instances=2 * len(shown), u_count=len(shown), u_crown=crown)
 
     def probe(self, frame: Frame) -> Arrays:
-        return {"positions": self._swarm.places(self.clock.time), "caught": self._swarm.caught >= 0}
+        return {"positions": self._swarm.shown(self.clock.time)[:, :2], "caught": self._swarm.caught >= 0}
 
     def counts(self) -> dict[str, int]:
         return {"fireflies": len(self._swarm.caught), "caught": int((self._swarm.caught >= 0).sum())}

@@ -23,7 +23,7 @@ from tussock.scene.world import World
 
 _USUAL = Tuning()
 _PUSH_RADIUS = 33.0  # px
-_VIEW_ABOVE, _VIEW_AHEAD = 64.0, 0.42  # px away from its surface, and seconds of its travel
+_VIEW_ABOVE, _VIEW_AHEAD = 80.0, 0.42  # px away from its surface, and seconds of its travel
 _VIEW_EASING = 1.6  # a second
 _KEEPING_PACE = 40.0  # px/s
 _PUFF_TIME, _PUFF_GRAINS = 0.55, 26  # s
@@ -152,12 +152,11 @@ class SpiderLayer(Layer[SpiderSettings]):
 
     def _view_offset(self) -> Point:
         me = self.spider.me
-        angle, speed = (
-            (me["angle"], me["speed"] * _VIEW_AHEAD) if me["attached"] else (0.0, me["vx"] * _VIEW_AHEAD)
-        )
+        if not me["attached"]:
+            return float(me["vx"]) * _VIEW_AHEAD, 0.0
+        angle, ahead = float(me["angle"]), float(me["speed"]) * _VIEW_AHEAD
         sin, cos = math.sin(angle), math.cos(angle)
-        above = _VIEW_ABOVE if me["attached"] else 0.0
-        return speed * cos - above * sin, speed * sin + above * cos
+        return ahead * cos - _VIEW_ABOVE * sin, ahead * sin + _VIEW_ABOVE * cos
 
 
 LAYER = SpiderLayer

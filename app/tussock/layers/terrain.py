@@ -41,8 +41,8 @@ class Terrain(Layer[TerrainSettings]):
                 raise TussockError(f"an area's palette needs {COLORS} colours, and this has {count}", path)
         self._start = tuple(self._ground.rails[self._ground.start, :2].tolist())
         self._weights = np.zeros(len(level.areas))  # of each area's mood; all 0 until the first tick
+        self._mixed: tuple[list[float], dict[Path, float]] = [], {}  # a mood, and its palettes
         self._map = self.gpu.texture(maps_of(level).terrain, smooth=False)
-        self._rock = self.gpu.texture(maps_of(level).rock, smooth=False)
         self._program = self.program("cave/screen.vert", "cave/terrain.frag")
         self._motes = self.program("cave/mote.vert", "cave/speck.frag", replaceable=False)
         self._screen = self.gpu.geometry(vertices=3)
@@ -53,27 +53,26 @@ class Terrain(Layer[TerrainSettings]):
         check_points(self, settings.follow)
 
     def tick(self, tick: Tick) -> None:
-        share = -math.expm1(-tick.dt / self.settings.fade) if self.settings.fade else 1.0
-        pairs = zip(self._mood(tick.world), self._mood_wanted(tick.world), strict=True)
-        self._weights[:] = [
-            goal if abs(goal - now) < _NEGLIGIBLE else now + (goal - now) * share for now, goal in pairs
-        ]
+        mood, wanted = self._weights.tolist(), self._mood_wanted(tick.world)
+        if mood != wanted:
+            share = -math.expm1(-tick.dt / self.settings.fade) if self.settings.fade and any(mood) else 1.0
+            self._weights[:] = [
+                goal if abs(goal - now) < _NEGLIGIBLE else now + (goal - now) * share
+                for now, goal in zip(mood, wanted, strict=True)
+            ]
 
     def snapshot(self) -> Arrays:
         return {"weights": self._weights}
 
     def publish(self, world: World) -> None:
         world.colliders, world.limits = self._level.edges, ((0.0, 0.0), self._level.size)
-        shown: dict[Path, float] = {}
-        for area, weight in zip(self._level.areas, self._mood(world), strict=True):
-            if weight > _NEGLIGIBLE:
-                shown[area.palette] = shown.get(area.palette, 0.0) + weight
-        total = sum(shown.values())
-        world.palettes = {path: weight / total for path, weight in shown.items()}
+        if (mood := self._mood(world)) != self._mixed[0]:
+            self._mixed = mood, self._palettes(mood)
+        world.palettes = self._mixed[1]
 
     def draw(self, frame: Frame) -> None:
         slant = self._level.plan.sun_slant
-        self._program.draw(self._screen, SOLID, u_map=self._map, u_rock=self._rock, u_sun_slant=slant)
+        self._program.draw(self._screen, SOLID, u_map=self._map, u_sun_slant=slant)
         self._motes.draw(self._quad, PAINT, instances=self.settings.motes, u_map=self._map, u_sun_slant=slant)
 
     def draw_overlay(self, frame: Frame) -> None:
@@ -88,6 +87,14 @@ class Terrain(Layer[TerrainSettings]):
 
     def counts(self) -> dict[str, int]:
         return {"edges": len(self._level.edges)}
+
+    def _palettes(self, mood: list[float]) -> dict[Path, float]:
+        shown: dict[Path, float] = {}
+        for area, weight in zip(self._level.areas, mood, strict=True):
+            if weight > _NEGLIGIBLE:
+                shown[area.palette] = shown.get(area.palette, 0.0) + weight
+        total = sum(shown.values())
+        return {path: weight / total for path, weight in shown.items()}
 
     def _mood(self, world: World) -> list[float]:
         weights: list[float] = self._weights.tolist()

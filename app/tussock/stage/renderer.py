@@ -11,7 +11,7 @@ from tussock.errors import TussockError
 from tussock.gpu.program import Program
 from tussock.gpu.resources import Resources, texture_of
 from tussock.gpu.state import COVER
-from tussock.scene.camera import Bounds, View
+from tussock.scene.camera import Bounds, CameraSettings, View
 from tussock.scene.layer import Arrays, Frame, Layer, Surroundings
 from tussock.scene.light import light_uniforms
 from tussock.stage.palette_pass import PalettePass
@@ -63,6 +63,9 @@ class Renderer:
         self._resizers: dict[str, Program] = {}
         self._plan: _Plan | None = None
         self._aim: object = None
+        self._limited: tuple[CameraSettings, CameraSettings] | None = (
+            None  # before and after the World's limits
+        )
         self._last_view: View
         self._standard: dict[str, object] = {}
 
@@ -127,8 +130,10 @@ class Renderer:
         """The camera for a target of `size`, each of whose pixels spans `picture_pixels` of the picture's."""
         scene, layers = self._around.scene, playback.cast.layers
         camera, look_at = scene.camera, playback.followed
-        if not camera.limits and self._around.world.limits:
-            camera = camera.model_copy(update={"limits": self._around.world.limits})
+        if not camera.limits and (limits := self._around.world.limits):
+            if self._limited is None or self._limited[0] is not camera or self._limited[1].limits != limits:
+                self._limited = camera, camera.model_copy(update={"limits": limits})
+            camera = self._limited[1]
         bounds = None
         if camera.frame:
             bounds = layers[camera.frame].bounds() if self.held_bounds is None else self.held_bounds

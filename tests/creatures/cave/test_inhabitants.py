@@ -43,9 +43,9 @@ def test_fireflies_are_caught_by_coming_near_and_return_once_all_are():
     swarm.step(0.1, 0.1, (105.0, 100.0), 26.0)
     assert (swarm.caught >= 0).tolist() == [True, False] and swarm.party() == 0
     swarm.step(0.2, 0.1, (300.0, 100.0), 26.0)
-    swarm.step(5.2, 5.0, None, 26.0)
+    swarm.step(5.2, 5.0, (np.nan, np.nan), 26.0)
     assert swarm.party() == 1
-    swarm.step(15.2, 10.0, None, 26.0)
+    swarm.step(15.2, 10.0, (np.nan, np.nan), 26.0)
     assert (swarm.caught < 0).all()
 
 

@@ -6,8 +6,10 @@ from support.caves import (
     ROOM,
     WELL,
     YARD,
+    crossed,
     ground_from,
     hold,
+    leaps,
     play,
     random_presses,
     surfaces,
@@ -67,6 +69,7 @@ def test_a_minute_of_random_keys_breaks_nothing(seed):
     run = play(somewhere(the_cave(), seed), random_presses(seed))
     assert_sound(run, the_cave().level)
     assert run.attached.any() and not run.attached.all()
+    assert leaps(run.joints, 9, 17).max() < 17 and crossed(run.joints).mean() < 0.03
 
 
 @pytest.mark.parametrize("rate", [3, 20, 144])

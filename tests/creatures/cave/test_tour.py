@@ -1,7 +1,19 @@
 import numpy as np
 import pytest
 
-from support.caves import LEDGES, ROOM, WELL, YARD, ground_from, one_round, play, surfaces, the_cave
+from support.caves import (
+    LEDGES,
+    ROOM,
+    WELL,
+    YARD,
+    crossed,
+    ground_from,
+    leaps,
+    one_round,
+    play,
+    surfaces,
+    the_cave,
+)
 from tussock.creatures.cave.spider import Spider
 from tussock.creatures.cave.tour import Tour
 
@@ -25,15 +37,8 @@ def test_the_tour_reaches_every_area_on_floor_wall_and_ceiling(round_of_the_cave
 
 def test_on_the_tour_legs_seldom_cross_and_never_snap(round_of_the_cave):
     joints = round_of_the_cave[1].joints
-    knees, feet = joints[:, 9:17], joints[:, 17:]
-
-    def side(a, b, point):
-        return np.sign((b - a)[..., 0] * (point - a)[..., 1] - (b - a)[..., 1] * (point - a)[..., 0])
-
-    a, b, c, d = knees[:, :-2], feet[:, :-2], knees[:, 2:], feet[:, 2:]
-    crossed = (side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))
-    assert crossed.any(axis=1).mean() < 0.01
-    assert np.linalg.norm(np.diff(joints - joints[:, :1], axis=0), axis=2).max() < 24
+    assert crossed(joints).mean() < 0.001
+    assert leaps(joints, 9, 17).max() < 13 and leaps(joints, 17, 25).max() < 16
 
 
 def test_the_tour_ends_where_it_can_begin_again(round_of_the_cave):

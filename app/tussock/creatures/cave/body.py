@@ -9,6 +9,7 @@ from tussock.motion.kernel import inner_kernel
 from tussock.motion.smoothing import smooth
 
 CROUCH, TALL = 0.55, 1.45  # of the ride height
+PUSH_OFF = 0.07  # s of a jump in which its feet stay down, if they reach
 
 _DEAD_ZONE = 0.2
 _ACCELERATION, _BRAKING, _AIR_CONTROL = 800.0, 1400.0, 420.0  # px/s²
@@ -17,6 +18,7 @@ _CARRY = 16.0  # px that up or down carries it round a corner, onto a floor or c
 _JUMP_MEMORY = 0.12  # s: a jump let go just before landing still happens
 _TIME_TO_GRIP = 0.3  # s that the legs get to find footholds after it catches hold
 _FORESIGHT = 0.2  # s of flight within which it turns to meet a surface
+_BRUSHING = 14.0  # px from a surface within which it turns to that in any case
 _CATCH = 9.0  # px beyond its ride height from which it catches hold
 _TORN_OFF = 36.0  # px from its rail at which something must be in the way
 _ROOM_TO_JUMP = 16.0  # px of headroom: under a lower roof its legs could not turn over
@@ -184,7 +186,11 @@ def fly(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning: 
     x, y, gap, edge = nearest_point(outline, me.x + 0.8 * me.vx * soon, me.y + 0.8 * me.vy * soon, 26.0)
     closing = edge >= 0 and (x - me.x) * me.vx + (y - me.y) * me.vy > 0.3 * speed * gap
     angle = math.atan2(x - me.x, me.y - y) if closing and soon < _FORESIGHT else -0.0012 * me.vx
-    me.angle += turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
+    x, y, _, brushed = nearest_point(outline, me.x, me.y, _BRUSHING)
+    if brushed >= 0 and me.airborne > _TIME_TO_GRIP:  # sliding down wet rock, or its legs would crumple
+        angle, closing = math.atan2(x - me.x, me.y - y), True
+    if me.airborne > PUSH_OFF:
+        me.angle += turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
 
     reach = tuning.ride_height + _CATCH
     if me.no_grip <= 0.0 and nearest_point(outline, me.x, me.y, reach)[3] >= 0:

@@ -1,4 +1,4 @@
-"""The spider's legs: finding footholds, choosing when to step, and hanging when there are none."""
+"""The spider's legs: choosing when to step, and hanging when there is nothing to hold."""
 
 import math
 
@@ -6,8 +6,6 @@ from tussock.creatures.cave.anatomy import (
     BONES,
     FEET,
     GROUP,
-    HIP_X,
-    HIP_Y,
     HIPS,
     KNEES,
     LEGS,
@@ -16,8 +14,11 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
-from tussock.creatures.cave.rails import HEADROOM, SLICK, WHEEL, Rails, distance_along, ride_at, shifted
-from tussock.motion.collision import Outline, cast_ray, push_out
+from tussock.creatures.cave.body import PUSH_OFF
+from tussock.creatures.cave.footholds import UNUSABLE, hip_of, search, span
+from tussock.creatures.cave.joints import Shin, crowded, give_way, shin_of, unhurried
+from tussock.creatures.cave.rails import HEADROOM, Rails, distance_along, ride_at, shifted
+from tussock.motion.collision import Outline, push_out
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.limbs import (
     DURATION,
@@ -35,15 +36,10 @@ from tussock.motion.limbs import (
     begin_step,
     dangle,
     may_step,
-    two_bone,
 )
 
-_UNUSABLE = -1e9
-_FAN = (0.0, -0.3, 0.3, -0.7, 0.7)  # radians from straight down at a station
-_RAY = 2.6 * WHEEL
-_GRIP_WORTH = 7.0  # px: a score is px off the ideal place, and this much is lost on a face at right angles
 _CLEARLY_BETTER = 5.5  # px of score
-_COMFORTABLE, _OVERSTRETCHED = 0.93, 0.985  # of a leg's reach
+_OVERSTRETCHED = 0.985  # of a leg's reach
 _APART = 7.0  # px that a foothold keeps from the next in its row
 _WINDOW = 0.3  # of a gait cycle, in which a group may lift
 _GRAB_TIME = 0.075  # s for a hanging leg to reach a foothold
@@ -52,6 +48,7 @@ _FOLDED = 13.0  # px short of fully folded: any nearer the hip, a moving foot wo
 _BUMP = 4.0  # px
 _SLACK, _TENSE = 90.0, 260.0  # 1/s²: a loose limb's muscle, with the body on a surface and in flight
 _LIMB_INERTIA = 0.07  # s
+_OUTERMOST_FIRST = (0, 7, 1, 6, 2, 5, 3, 4)  # giving way lifts an outer leg, and lowers an inner one
 _SHELTER = 0.75  # of the air that would drag a limb behind the body
 
 
@@ -61,15 +58,6 @@ def _rest(me: Record, leg: int) -> float:
     if me.rise > 0.0:
         return float(REST[leg] * (1.0 - 0.018 * me.rise))
     return float(REST[leg] - SIDE[leg] * 0.45 * me.rise)
-
-
-@inner_kernel
-def _span(leg: int, dx: float, dy: float) -> float:
-    """A distance from the hip as a share of the leg's reach. Too near to fold up to counts as too far."""
-    distance = math.sqrt(dx * dx + dy * dy)
-    if distance < BONES[leg, 1] - BONES[leg, 0] + 3.5:
-        return 2.0
-    return float(distance / (BONES[leg, 0] + BONES[leg, 1]))
 
 
 @inner_kernel
@@ -83,48 +71,6 @@ def _aim(me: Record, legs: Record, feet: Doubles, leg: int, rails: Rails, offset
 
 
 @inner_kernel
-def _search(
-    me: Record, leg: int, rails: Rails, outline: Outline, offset: float, travel: float
-) -> tuple[float, float, float, float, float]:
-    """The best foothold near `offset`, for when the body is `travel` further on: score, x, y, station, grip.
-
-    Rays fan out from the rail above the ideal place, so they see round corners. If none finds anything in
-    reach, they are cast again from nearer the body.
-    """
-    body_x, body_y, up_x, up_y = ride_at(rails, shifted(rails, me.station, travel), me.height)
-    hip_x = body_x + 0.5 * me.sag_x + HIP_X[leg] * up_y + HIP_Y[leg] * up_x
-    hip_y = body_y + 0.5 * me.sag_y - HIP_X[leg] * up_x + HIP_Y[leg] * up_y
-    ideal_x, ideal_y, _, _ = ride_at(rails, shifted(rails, me.station, offset), 0.0)
-    best = (_UNUSABLE, 0.0, 0.0, 0.0, 0.0)
-    for retreat in range(5):
-        station = shifted(rails, me.station, offset - SIDE[leg] * 5.0 * retreat)
-        if rails[int(station), SLICK]:
-            continue
-        x, y, up_x, up_y = ride_at(rails, station, WHEEL)
-        for turn in _FAN:
-            dx = _RAY * (up_y * math.sin(turn) - up_x * math.cos(turn))
-            dy = _RAY * (-up_x * math.sin(turn) - up_y * math.cos(turn))
-            along, edge = cast_ray(outline, x, y, dx, dy)
-            hold_x, hold_y = x + dx * along, y + dy * along
-            if edge < 0 or _span(leg, hold_x - hip_x, hold_y - hip_y) > _COMFORTABLE:
-                continue
-            normal_x = outline.edges[edge, 3] - outline.edges[edge, 1]
-            normal_y = outline.edges[edge, 0] - outline.edges[edge, 2]
-            grip = (normal_x * up_x + normal_y * up_y) / math.sqrt(normal_x * normal_x + normal_y * normal_y)
-            score = _score(hold_x - ideal_x, hold_y - ideal_y, grip)
-            if score > best[0]:
-                best = (score, hold_x, hold_y, station, grip)
-        if best[0] > _UNUSABLE:
-            break
-    return best
-
-
-@inner_kernel
-def _score(dx: float, dy: float, grip: float) -> float:
-    return _GRIP_WORTH * (grip - 1.0) - math.sqrt(dx * dx + dy * dy)
-
-
-@inner_kernel
 def planted_on_side(feet: Doubles, side: float) -> int:
     count = 0
     for leg in range(LEGS):
@@ -133,10 +79,12 @@ def planted_on_side(feet: Doubles, side: float) -> int:
 
 
 @inner_kernel
-def _wants_to_step(me: Record, feet: Doubles, leg: int, lag: float, gain: float) -> bool:
+def _wants_to_step(me: Record, feet: Doubles, leg: int, lag: float, gain: float, urgent: bool) -> bool:
     """`lag` is how far the foot trails its place of rest, and `gain` how much better the best foothold is."""
     if gain < _CLEARLY_BETTER or planted_on_side(feet, SIDE[leg]) < 2:
         return False
+    if urgent:
+        return True
     if me.speed == 0.0:
         return may_step(feet, GROUP, leg)
     cycle = (me.phase if me.speed > 0.0 else _WINDOW - me.phase) + 0.5 * GROUP[leg]
@@ -149,6 +97,7 @@ def _walk(
     me: Record,
     legs: Record,
     feet: Doubles,
+    pose: Doubles,
     leg: int,
     rails: Rails,
     outline: Outline,
@@ -169,18 +118,17 @@ def _walk(
     direction, rest = max(-1.0, min(1.0, speed / 40.0)), _rest(me, leg)
     lead = 0.0 if state == LOOSE and GROUP[leg] == 0 else 0.5 * me.stroke * direction
     offset = _aim(me, legs, feet, leg, rails, rest + speed * time + lead)
-    score, x, y, station, grip = _search(me, leg, rails, outline, offset, speed * time)
-    ideal_x, ideal_y, _, _ = ride_at(rails, shifted(rails, me.station, offset), 0.0)
-    gain = score - _score(mine.hold_x - ideal_x, mine.hold_y - ideal_y, mine.grip)
+    score, present, x, y, station, grip = search(me, legs, feet, leg, rails, outline, offset, speed * time)
+    gain = score - present
 
     if state == STEPPING:
         go = gain > _CLEARLY_BETTER and feet[leg, PROGRESS] < 0.6
     elif state == LOOSE or strained:
-        go = score > _UNUSABLE
+        go = score > UNUSABLE
         feet[leg, FOOT_STATE] = LOOSE
     else:
         lag = (rest - distance_along(rails, me.station, mine.station)) * math.copysign(1.0, me.speed)
-        go = _wants_to_step(me, feet, leg, lag, gain)
+        go = _wants_to_step(me, feet, leg, lag, gain, crowded(pose, feet, leg))
     if go:
         mine.hold_x, mine.hold_y, mine.station, mine.grip = x, y, station, grip
     if go and state != STEPPING:
@@ -206,7 +154,7 @@ def _hang(
     out, down = 0.8 * REST[leg] + SIDE[leg] * 5.0, 27.0 - 0.33 * abs(REST[leg])
     sin, cos = math.sin(me.angle), math.cos(me.angle)
     x, y = me.x + out * cos + down * sin, me.y + out * sin - down * cos
-    knee_x, knee_y, x, y = two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
+    knee_x, knee_y, x, y = shin_of(leg, hip_x, hip_y, x, y)
     muscle = _SLACK if me.attached else _TENSE
     sin, cos = math.sin(me.spin), math.cos(me.spin)
     for joint in range(2):
@@ -250,6 +198,17 @@ def _keep_clear(
 
 
 @inner_kernel
+def _put(me: Record, feet: Doubles, limbs: Doubles, pose: Doubles, leg: int, shin: Shin) -> None:
+    """Record where a leg is, and keep its ragdoll ready to take over from there."""
+    limb = limbs[leg]
+    if feet[leg, FOOT_STATE] != LOOSE:
+        limb[0, 2], limb[0, 3], limb[1, 2], limb[1, 3] = me.vx, me.vy, 0.5 * me.vx, 0.5 * me.vy
+    limb[0, 0], limb[0, 1], limb[1, 0], limb[1, 1] = shin
+    pose[KNEES + leg, 0], pose[KNEES + leg, 1], pose[FEET + leg, 0], pose[FEET + leg, 1] = shin
+    feet[leg, FOOT_X], feet[leg, FOOT_Y] = shin[2], shin[3]
+
+
+@inner_kernel
 def move_legs(
     me: Record,
     legs: Record,
@@ -271,30 +230,30 @@ def move_legs(
     _, _, up_x, up_y = ride_at(rails, me.station, 0.0)
     upright = up_y * cos - up_x * sin if me.attached else -1.0  # to its surface
     for leg in range(LEGS):
-        hip_x = me.x + HIP_X[leg] * cos - HIP_Y[leg] * sin
-        hip_y = me.y + HIP_X[leg] * sin + HIP_Y[leg] * cos
-        strained = _span(leg, feet[leg, FOOT_X] - hip_x, feet[leg, FOOT_Y] - hip_y) > _OVERSTRETCHED
+        hip_x, hip_y = hip_of((me.x, me.y, -sin, cos), leg)
+        strained = span(leg, feet[leg, FOOT_X] - hip_x, feet[leg, FOOT_Y] - hip_y) > _OVERSTRETCHED
         # Until the body has turned to a new surface, legs would reach across each other.
         if upright > (0.8 if feet[leg, FOOT_STATE] == LOOSE else 0.0):
-            _walk(me, legs, feet, leg, rails, outline, tuning, strained, shortest, dt)
-        elif strained or feet[leg, FOOT_STATE] == STEPPING or me.attached or me.airborne > 0.07:
+            _walk(me, legs, feet, pose, leg, rails, outline, tuning, strained, shortest, dt)
+        elif strained or feet[leg, FOOT_STATE] == STEPPING or me.attached or me.airborne > PUSH_OFF:
             feet[leg, FOOT_STATE] = LOOSE  # in a jump, feet push off for as long as they reach
 
-        limb = limbs[leg]
+        in_the_air = feet[leg, FOOT_STATE] != PLANTED
         advance_step(feet, leg, dt)
         x, y = feet[leg, FOOT_X], feet[leg, FOOT_Y]
-        if feet[leg, FOOT_STATE] == PLANTED and _span(leg, x - hip_x, y - hip_y) > 1.0:
+        if feet[leg, FOOT_STATE] == PLANTED and span(leg, x - hip_x, y - hip_y) > 1.0:
             feet[leg, FOOT_STATE] = LOOSE  # the body went elsewhere during the step
         elif feet[leg, FOOT_STATE] == LOOSE:
-            x, y = _hang(me, limb, leg, hip_x, hip_y, tuning, dt)
+            x, y = _hang(me, limbs[leg], leg, hip_x, hip_y, tuning, dt)
         if feet[leg, FOOT_STATE] != PLANTED:
             x, y = _keep_clear(me, feet, leg, outline, hip_x, hip_y, x, y, dt)
-        knee_x, knee_y, x, y = two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
-
-        if feet[leg, FOOT_STATE] != LOOSE:
-            limb[0, 2], limb[0, 3], limb[1, 2], limb[1, 3] = me.vx, me.vy, 0.5 * me.vx, 0.5 * me.vy
-        limb[0, 0], limb[0, 1], limb[1, 0], limb[1, 1] = knee_x, knee_y, x, y
-        feet[leg, FOOT_X], feet[leg, FOOT_Y] = x, y
+        if in_the_air:
+            x, y = unhurried(pose, leg, hip_x, hip_y, x, y, dt)
+        if feet[leg, FOOT_STATE] == PLANTED and (x != feet[leg, FOOT_X] or y != feet[leg, FOOT_Y]):
+            feet[leg, FOOT_STATE], feet[leg, PROGRESS] = STEPPING, 1.0  # it is late, and lands when it can
         pose[HIPS + leg, 0], pose[HIPS + leg, 1] = hip_x, hip_y
-        pose[KNEES + leg, 0], pose[KNEES + leg, 1] = knee_x, knee_y
-        pose[FEET + leg, 0], pose[FEET + leg, 1] = x, y
+        _put(me, feet, limbs, pose, leg, shin_of(leg, hip_x, hip_y, x, y))
+
+    for leg in _OUTERMOST_FIRST:
+        if feet[leg, FOOT_STATE] != PLANTED:
+            _put(me, feet, limbs, pose, leg, give_way(pose, leg, dt))

@@ -36,7 +36,6 @@ class Maps:
 
     sun: Bytes
     terrain: Bytes
-    rock: Bytes
     cavern: Bytes
 
 
@@ -70,7 +69,7 @@ def maps_of(level: Level) -> Maps:
     sun = _sun(level, open_sky)
     seams = (areas != _moved(areas, 1, 0)) | (areas != _moved(areas, 0, 1))
     tones, facing = _rock(level, _enlarged(seams.view(np.uint8), level) > 0, open_sky)
-    return Maps(sun, np.dstack([tones, sun]), facing, np.dstack([sun, kinds, middle]))
+    return Maps(sun, np.dstack([tones, sun, facing]), np.dstack([sun, kinds, middle]))
 
 
 def _enlarged(cells: Bytes, level: Level) -> Bytes:

@@ -38,21 +38,20 @@ class Roamer:
 
     @property
     def place(self) -> Point:
-        return float(self.state[_X]), float(self.state[_Y])
+        return self.state.item(_X), self.state.item(_Y)
 
     def step(self, distance: float, curious_about: Point | None) -> None:
         """Fly `distance` px. Two trips in three end near `curious_about`."""
-        state = self.state
-        state[_GONE] += distance
-        if state[_GONE] >= len(self.route()) - 1:
+        route, gone = self.route(), self.state.item(_GONE) + distance
+        if gone >= len(route) - 1:
             self._choose(curious_about)
-        route = self.route()
-        whole, part = divmod(min(float(state[_GONE]), len(route) - 1.001), 1.0)
-        state[_X : _Y + 1] = route[int(whole)] * (1 - part) + route[int(whole) + 1] * part
+            route, gone = self.route(), 0.0
+        (x, y), (next_x, next_y) = route[int(gone) : int(gone) + 2].tolist()
+        self.state[_GONE:] = gone, x + (next_x - x) * (gone % 1), y + (next_y - y) * (gone % 1)
 
     def route(self) -> Points:
         """The present trip, as points a pixel apart."""
-        trip = int(self.state[_FROM]), int(self.state[_TO])
+        trip = int(self.state.item(_FROM)), int(self.state.item(_TO))
         if self._planned is None or self._planned[0] != trip:
             self._planned = trip, self._plan(*trip)
         return self._planned[1]
@@ -85,7 +84,7 @@ class Roamer:
             if (granted & wish).any():
                 granted &= wish
         stops = stops[granted]
-        state[[_TRIPS, _FROM, _TO, _GONE]] = state[_TRIPS] + 1, here, random.choice(stops), 0.0
+        state[[_TRIPS, _FROM, _TO]] = state[_TRIPS] + 1, here, random.choice(stops)
 
     def _plan(self, start: int, end: int) -> Points:
         previous, cells = self._search(start)[1], [end]

@@ -119,8 +119,8 @@ def seas_of_the_moon(side: int) -> Floats:
 def moon(random: Random) -> Floats:
     r = distance(256)
     disc = smoothstep(0.256, 0.244, r)
-    seas = smoothstep(-0.3, 0.5, blur(seas_of_the_moon(len(r)), 1.6) + 0.14 * noise(random, r.shape, 2.5))
-    face = 1 - 0.045 * seas * disc
+    seas = smoothstep(-0.8, 0.5, blur(seas_of_the_moon(len(r)), 2) + 0.26 * noise(random, r.shape, 2))
+    face = 1 - 0.03 * seas * disc
     return with_alpha(np.dstack([face] * 3), np.maximum(disc, 0.8 * smoothstep(1, 0, r) ** 1.6))
 
 

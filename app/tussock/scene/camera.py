@@ -133,7 +133,7 @@ class View:
             return center[0] + x * self.half_size[0], center[1] + y * self.half_size[1]
         ray = self.forward + self.right * x * self.slope[0] + self.up * y * self.slope[1]
         if self._land and self._land != Land():
-            return self._land.hit(self.eye - glm.vec3(0, _GRASS_TIPS, 0), ray)
+            return self._land.hit((self.eye - glm.vec3(0, _GRASS_TIPS, 0)).to_tuple(), ray.to_tuple())
         if ray.y * self.eye.y > -1e-4:
             return None
         ground = self.eye - ray * (self.eye.y / ray.y)

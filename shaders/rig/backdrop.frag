@@ -9,8 +9,8 @@
 in vec2 v_uv;
 in vec2 v_world;
 
-uniform vec3 u_lit = vec3(0.33, 0.58, 0.63);    // the paper under the lamp
-uniform vec3 u_unlit = vec3(0.04, 0.13, 0.23);  // and far from it
+uniform vec3 u_lit = vec3(0.33, 0.58, 0.63);    // the paper's colour under the lamp
+uniform vec3 u_unlit = vec3(0.04, 0.13, 0.23);  // its colour far from the lamp
 uniform float u_grid = 0.1;                     // 0..1: how bright its lines are
 
 // Lines a pixel wide, which fade out before they crowd together.

@@ -42,7 +42,7 @@ def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock
     monkeypatch.setattr(still, "built_in_scenes", lambda: {"scene.toml": scene, "rigged.toml": scene})
     assert tussock_command("--size", "200x150")[0] == 0
     sheet = np.array(Image.open("tussock.png"))
-    assert sheet.shape[:2] == (234, 436)
+    assert sheet.shape[:2] == (246, 436)
     for left in (12, 224):
         assert sheet[155, left + 5].tolist() == [51, 64, 51]
         assert (sheet[165:200, left : left + 120] > 200).all(axis=2).any()  # white letters

@@ -41,7 +41,7 @@ def test_keys_a_resize_shader_edits_and_a_clean_exit(desktop, scene):
     desktop.until(lambda: red_and_green(699, 499) == [204, 128])
     edit(shader, "emit(", "emitt(")
     desktop.until(lambda: "error" in desktop.title and "glow.frag:6" in desktop.output)
-    desktop.until(lambda: red_and_green(650, 30)[0] < 40)  # the card
+    desktop.until(lambda: red_and_green(330, 22)[0] < 40)  # the card
     assert red_and_green(699, 499) == [204, 128]
     edit(shader, "emitt(vec4(u_glow", "emit(vec4(0.0")  # which also removes the uniform
     desktop.until(lambda: red_and_green(699, 499) == [0, 128] and "error" not in desktop.title)

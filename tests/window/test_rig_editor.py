@@ -66,7 +66,7 @@ def test_nodes_are_added_anchored_and_deleted(person):
     person.press("a")
     added = {"name": "bone1", "parent": "upper", "length": 30, "angle": -90, "width": [10, 5]}
     assert tomllib.loads(saved(person))["nodes"][3] == added | {"anchor": "world", "at": [10, -30]}
-    person.click("Anchor")
+    person.click("Free")
     assert tomllib.loads(saved(person))["nodes"][3] == added
     person.press("delete")
     assert saved(person) == ARM

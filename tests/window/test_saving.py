@@ -115,6 +115,20 @@ def test_closing_sets_unsaved_work_aside(scene, caplog):
         assert stage.probe()["arm"]["lengths"].tolist() == [0, 90, 40]
 
 
+def test_trying_keys_leaves_nothing_behind_but_tuning_does(folder, caplog):
+    Image.new("RGBA", (8, 8), "green").save("fern.png")
+    with at_the_window("fern.png", (64, 36)) as person:
+        person.press("x", "e", "c", "v", "ctrl+z", "ctrl+y")
+        assert "*" not in person.screen.title
+    assert [path.name for path in folder.iterdir()] == ["fern.png"]
+    assert "Unsaved" not in caplog.text
+    with at_the_window("fern.png", (64, 36)) as person:
+        person.press("x")
+        person.show.document.set("wind.strength", 2.0)  # as a slider does
+        person.press("x")
+    assert tomllib.loads(Path("fern.unsaved.toml").read_text())["wind"]["strength"] == 2.25
+
+
 def test_unsaved_work_on_a_built_in_rig_goes_to_the_users_own_folder(folder):
     worm = ASSETS / "rigs/worm.toml"
     with at_the_window(worm, (64, 36)) as person:

@@ -106,12 +106,36 @@ def test_a_bad_edit_keeps_the_picture_and_shows_the_place(scene, caplog, name, o
         person.do(frames=3)
         assert caplog.text.count(place) >= 1
         assert "error" in person.screen.title
-        assert (person.sees()[:100, :600] != good[:100, :600]).any(axis=2).mean() > 0.5  # the card
+        assert (person.sees()[:100, :350] != good[:100, :350]).any(axis=2).mean() > 0.5  # the card
         assert (person.sees()[250:] == good[250:]).all()
         edit(scene.with_name(name), new, old)
         person.do()
         assert "error" not in person.screen.title
         assert (person.sees()[:250] == good[:250]).all()
+
+
+def test_each_faulty_line_is_shown_and_printed_once(scene, caplog):
+    with at_the_window(scene) as person:
+        edit(scene.with_name("glow.frag"), "emit(", "if (u_glwo < 1.0) emit(")
+        person.do()
+        edit(scene, "strength =", "strenth =")
+        person.do()
+        assert sorted(fault.place for fault in person.bench.hud.faults) == ["glow.frag:6", "scene.toml:9"]
+        assert all(fault.line in dict(fault.excerpt) for fault in person.bench.hud.faults)
+        assert len(caplog.messages) == len(set(caplog.messages))
+        Image.new("RGBA", (8, 8), "green").save("fern.png")
+        person.do(Drop(scene.with_name("fern.png")))
+        assert not person.bench.hud.faults
+        assert "no errors" not in caplog.text
+
+
+def test_the_picture_reaches_the_window_pixel_for_pixel(scene):
+    edit(scene.with_name("glow.frag"), "u_glow, u_wind_strength / 4.0", "fract(gl_FragCoord.xy / 7.0)")
+    with at_the_window(scene, (96, 54)) as person:
+        assert (person.sees() == person.show.stage.frame()[..., :3]).all()
+        person.screen.resize((120, 40))
+        person.do(Signal.REDRAW)
+        assert (person.sees() == person.show.stage.frame()[..., :3]).all()
 
 
 def test_a_screenshot_is_the_scene_alone_at_full_detail(scene):

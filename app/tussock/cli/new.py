@@ -1,6 +1,8 @@
 """`tussock new`."""
 
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -25,4 +27,5 @@ def command(
 
     written = write_starter(folder, target, options.stage_arguments(size, seed, sets, palette, shaders))
     print(f"Wrote {len(written)} files and reference frames in {folder}; README.md there says what to try.")
-    print(f"Open it with: tussock {shlex.quote(str(folder / 'scene.toml'))}")
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    print(f"Open it with: tussock {quoted([str(folder / 'scene.toml')])}")

@@ -15,6 +15,10 @@ from tussock.scene.scene import Scene, read_scene
 DEFAULT_SCENE = "meadow"
 SUBJECT = "subject"  # the layer made for an opened file
 
+_SHOWN_FIRST = (
+    DEFAULT_SCENE,
+    *("grass", "bending", "creatures", "cave", "swarm", "skeleton", "crowd", "lsystem", "glade"),
+)
 _TEMPLATES = {
     "mesh": (".glb", ".gltf", ".obj", ".ply", ".stl"),
     "sprite": (".png", ".webp", ".jpg", ".jpeg", ".gif", ".bmp", ".tga"),
@@ -24,11 +28,9 @@ _ONLY_IN_SCENES = {"layer", "layers", "camera", "render"}
 
 
 def built_in_scenes() -> dict[str, Path]:
-    """By name, with the default first."""
-    paths = sorted(
-        (ASSETS / "scenes").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_SCENE, path.stem)
-    )
-    return {path.stem: path for path in paths}
+    """By name, in the order that the window shows them."""
+    paths = {path.stem: path for path in sorted((ASSETS / "scenes").glob("*.toml"))}
+    return {name: paths[name] for name in _SHOWN_FIRST if name in paths} | paths
 
 
 def target_path(target: PathLike) -> Path:

@@ -3,14 +3,18 @@
 from typing import NamedTuple
 
 import moderngl
+import numpy as np
 
 from tussock.gpu.device import Device
+from tussock.gpu.leaks import gl_function
 from tussock.gpu.programs import Programs
-from tussock.gpu.resources import Resources
+from tussock.gpu.resources import Resources, texture_of
 from tussock.gpu.state import COVER, OVERLAY
 from tussock.paths import SHADERS
 from tussock.window import theme
 from tussock.window.events import Screen
+
+_TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
 
 
 class Box(NamedTuple):
@@ -30,6 +34,7 @@ class Canvas:
         self.programs = Programs(self.device, [SHADERS])
         self._program = self.programs.get(self.gpu, "window/quad.vert", "window/quad.frag")
         self._quad = self.gpu.geometry(mode=moderngl.TRIANGLE_STRIP, vertices=4)
+        self._copy = self.gpu.own(_BgraCopy(self.device)) if "llvmpipe" in screen.context.renderer else None
 
     def begin(self, *, clear: bool) -> None:
         target = self.screen.target
@@ -41,8 +46,9 @@ class Canvas:
             red, green, blue, _ = (channel / 255 for channel in theme.INK)
             target.clear(red, green, blue, 1.0)
 
-    def cover(self, picture: moderngl.Texture, box: Box, *, smooth: bool) -> None:
+    def cover(self, source: moderngl.Framebuffer, box: Box, *, smooth: bool) -> None:
         """Stretch a picture over a box."""
+        picture = self._copy.of(source) if self._copy else texture_of(source)
         usual = picture.filter
         if smooth and picture.size != box[2:]:
             picture.filter = (moderngl.LINEAR, moderngl.LINEAR)
@@ -54,3 +60,27 @@ class Canvas:
 
     def release(self) -> None:
         self.gpu.release()
+
+
+class _BgraCopy:
+    """llvmpipe fills a window from a texture in the window's own byte order twice as fast, copy included."""
+
+    def __init__(self, device: Device) -> None:
+        self._gpu = Resources(device)
+        self._texture: moderngl.Texture | None = None
+        self._bytes = bytearray()
+
+    def of(self, source: moderngl.Framebuffer) -> moderngl.Texture:
+        if self._texture is None or self._texture.size != source.size:
+            self.release()
+            self._bytes = bytearray(source.width * source.height * 4)
+            self._texture = self._gpu.texture(np.zeros((*source.size[::-1], 4), np.uint8), smooth=False)
+            self._texture.use()
+            define = gl_function(self._gpu.gl, "glTexImage2D")  # Mesa stores it in the order named here
+            define(_TEXTURE_2D, 0, _RGBA, *source.size, 0, _BGRA, _UNSIGNED_BYTE, None)
+        source.read_into(self._bytes, components=4)
+        self._texture.write(self._bytes)
+        return self._texture
+
+    def release(self) -> None:
+        self._gpu.release()

@@ -1,6 +1,7 @@
 """The HUD's cards, painted with Pillow. Lengths are in the interface's pixels, which `scale` makes real."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from tussock.window.theme import Rgba
 KeyHint = tuple[str, str]  # the keys, parted by spaces, and what they do
 KeyGroup = tuple[str, tuple[KeyHint, ...]]
 
-_GLASS = theme.faded(theme.INK, 0.84)
+_GLASS = theme.faded(theme.INK, 0.88)
 _ROW = 25
 _SMOOTHING = 4  # Pillow draws shapes with hard edges, so corners are drawn this much larger and shrunk
 
@@ -34,9 +35,14 @@ class Style(NamedTuple):
 _BODY = Style()
 _QUIET = Style(size=13, color=theme.QUIET)
 _CAP = Style("bold", 11.5)
+_MARK_CAP = Style("bold", 16)  # a comma at the size of a letter is a speck
 _HEADING = Style("bold", 11, theme.STRAW)
 _TITLE = Style("bold", 20)
+_PLACE = Style("bold", 14, theme.ALARM)
 _CODE = Style("mono", 14, theme.QUIET)
+_FAULTY_CODE = Style("mono", 14)
+_TYPED = Style("mono", 17)
+_GAP = Style(size=6)
 
 
 class Painter:
@@ -50,6 +56,16 @@ class Painter:
         self._text(16, 23, name, _TITLE)
         for index, line in enumerate(lines):
             self._text(16, 46 + 18 * index, line, _QUIET)
+        return self._image
+
+    def commands(self, heading: str, rows: Sequence[tuple[str, str]]) -> Image.Image:
+        """Things to type, each under what it does."""
+        width = max(max(self._width(about, _QUIET), self._width(typed, _TYPED)) for about, typed in rows)
+        self._begin(width + 32, 56 + 54 * len(rows))
+        self._text(16, 23, heading, _TITLE._replace(color=theme.STRAW))
+        for index, (about, typed) in enumerate(rows):
+            self._text(16, 62 + 54 * index, about, _QUIET)
+            self._text(16, 83 + 54 * index, typed, _TYPED)
         return self._image
 
     def notice(self, text: str, color: Rgba, room: float) -> Image.Image:
@@ -84,7 +100,7 @@ class Painter:
             column = columns.index(min(columns))
             places.append((24 + column * column_width, 16 + columns[column]))
             columns[column] += _ROW * (len(group) + 1) + 12
-        self._begin(len(columns) * column_width + 24, max(columns) + 22, theme.faded(theme.INK, 0.93))
+        self._begin(len(columns) * column_width + 24, max(columns) + 22, theme.faded(theme.INK, 0.97))
         for (heading, group), (x, y) in zip(groups, places, strict=True):
             self._text(x, y + 12, heading.upper(), _HEADING)
             for row, (keys, what) in enumerate(group, 1):
@@ -93,23 +109,28 @@ class Painter:
         return self._image
 
     def faults(self, faults: Sequence[Fault], more: int, room: float) -> Image.Image:
-        width = min(room, 760)
-        place = Style("bold", 14, theme.ALARM)
+        inner = min(room, 900) - 40
+        letters = int(inner / self._width("0", _CODE))
         rows: list[tuple[str, Style]] = []
         for fault in faults:
-            rows += [(line, place) for line in self._wrap(fault.place, place, width - 40) if line]
-            rows += [(line, _BODY) for line in self._wrap(fault.cause, _BODY, width - 40)[:5]]
+            rows += [(line, _PLACE) for line in self._wrap(fault.place, _PLACE, inner) if line]
+            rows += [(line, _BODY) for line in self._wrap(fault.cause, _BODY, inner)[:5]]
             for number, code in fault.excerpt:
-                style = _CODE._replace(color=theme.TEXT) if number == fault.line else _CODE
-                rows.append((f"{number:>4}  {code}"[: int((width - 40) / self._width("0", _CODE))], style))
+                text = f"{number:>4}  {code}"
+                text = text if len(text) <= letters else f"{text[: letters - 1]}…"
+                rows.append((text, _FAULTY_CODE if number == fault.line else _CODE))
+            rows.append(("", _GAP))
         others = f"And {more} more, in the terminal. " if more else ""
-        rows.append((f"{others}The last good version stays until the next good save.", _QUIET))
-        self._begin(width, 24 + 21 * len(rows), theme.faded(theme.INK, 0.95))
-        self._box(0, 12, 3, 21 * len(rows), 1, theme.ALARM)
-        for index, (text, style) in enumerate(rows):
-            if style.face == "mono" and style.color == theme.TEXT:
-                self._box(14, 12 + 21 * index, width - 28, 21, 4, (74, 40, 37, 255))
-            self._text(20, 22.5 + 21 * index, text, style)
+        last = f"{others}The last good version stays until the next good save."
+        rows += [(line, _QUIET) for line in self._wrap(last, _QUIET, inner)]
+        width = max(self._width(*row) for row in rows) + 44
+        tops = list(itertools.accumulate((1.5 * style.size for _, style in rows), initial=12.0))
+        self._begin(width, tops[-1] + 12, theme.INK)
+        self._box(0, 12, 3, tops[-1] - 12, 1, theme.ALARM)
+        for (text, style), top in zip(rows, tops, strict=False):
+            if style == _FAULTY_CODE:
+                self._box(14, top, width - 28, 21, 4, (74, 40, 37, 255))
+            self._text(20, top + 10.5, text, style)
         return self._image
 
     def _begin(self, width: float, height: float, color: Rgba = _GLASS) -> None:
@@ -144,9 +165,10 @@ class Painter:
 
     def _caps(self, x: float, middle: float, keys: str) -> float:
         for key in keys.split():
-            width = self._cap_width(key)
-            self._box(x, middle - 10, width, 20, 5, theme.RAISED)
-            self._text(x + (width - self._width(key, _CAP)) / 2, middle, key, _CAP)
+            width, style = self._cap_width(key), _MARK_CAP if key in ",.-=" else _CAP
+            if key != "…":
+                self._box(x, middle - 10, width, 20, 5, theme.RAISED)
+            self._text(x + (width - self._width(key, style)) / 2, middle - 3 * (key in ",.…"), key, style)
             x += width + 3
         return x
 

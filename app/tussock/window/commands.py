@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tussock.scene.palette import built_in_palettes
 from tussock.window import camera_drag
 from tussock.window.cards import KeyGroup, KeyHint
+from tussock.window.document import palette_values
 from tussock.window.show import SPEEDS, Show
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def _cycling(key: str, names: list[str]) -> Command:
             if choices:
                 place = choices.index(found.value) if found.value in choices else min(-way, 0)
                 choice = choices[(place + way) % len(choices)]
-                show.document.set(name, choice)
+                show.document.try_out({name: choice})
                 word = ("off", "on")[choice] if isinstance(choice, bool) else choice or "none"
                 bench.hud.say(f"{label}: {word}", topic=key)
 
@@ -98,13 +99,13 @@ def _change_speed(bench: "Workbench", way: int) -> None:
 def _change_strength(bench: "Workbench", way: int) -> None:
     found = bench.show.scene.setting("wind.strength")
     strength = round(min(max(found.value + way * _STRENGTH_STEP, 0.0), found.range[1] or 10.0), 4)
-    bench.show.document.set(found.name, strength)
+    bench.show.document.try_out({found.name: strength})
     bench.hud.say(f"Wind strength {strength:g}", topic="wind")
 
 
 def _turn_wind(bench: "Workbench", way: int) -> None:
     direction = round((bench.show.scene.settings.wind.direction + way * _TURN_STEP) % 360, 4)
-    bench.show.document.set("wind.direction", direction)
+    bench.show.document.try_out({"wind.direction": direction})
     bench.hud.say(f"Wind direction {direction:g}°", topic="wind")
 
 
@@ -114,7 +115,7 @@ def _next_palette(bench: "Workbench", way: int) -> None:
     present = show.scene.settings.palette.name
     ring = list(dict.fromkeys([None, bench.first_palette, *built_in_palettes().values(), present]))
     chosen = ring[(ring.index(present) + way) % len(ring)]
-    show.document.set_together({"palette.colors": None, "palette.name": chosen})
+    show.document.try_out(palette_values(chosen))
     bench.hud.say(f"Palette: {chosen.stem if chosen else 'the scene’s own colours'}", topic="palette")
 
 
@@ -138,7 +139,7 @@ _DIGITS = {str(number % 10): number - 1 for number in range(1, 11)}
 
 COMMANDS = (
     Command("Time", "P", "Pause", {"p": 1, "space": 1}, lambda bench, _: bench.show.toggle_pause()),
-    Command("Time", ", .", "Step back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
+    Command("Time", ", .", "A frame back, on", {"comma": -1, "period": 1}, lambda b, n: b.show.step(n), True),
     Command("Time", "- =", "Slower, faster", {"minus": -1, "equal": 1}, _change_speed),
     Command("Time", "R", "Restart", {"r": 1}, lambda bench, _: bench.show.restart()),
     Command("Scene", "Tab", "Next scene", {"tab": 1}, lambda bench, way: bench.next_scene(way)),
@@ -160,5 +161,5 @@ COMMANDS = (
     Command("Window", "F9", "Save a replay", {"f9": 1}, lambda bench, _: bench.save_replay()),
     Command("Window", "H", "This list", {"h": 1, "f1": 1}, _toggle_keys),
     Command("Window", "Shift H", "Hide all text", {}, _toggle_keys),
-    Command("Window", "Esc", "Close, then quit", {"escape": 1}, lambda bench, _: bench.escape()),
+    Command("Window", "Esc", "Close this, or quit", {"escape": 1}, lambda bench, _: bench.escape()),
 )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from tussock.scene.camera import Point
 from tussock.window import camera_drag, commands
+from tussock.window.document import palette_values
 from tussock.window.events import Button, Drop, Event, Key, Move, Signal, Wheel
 from tussock.window.player import ACTION_KEYS
 
@@ -64,7 +65,7 @@ class Controls:
             case Drop() if (
                 event.path.suffix.lower() in _PALETTE_SUFFIXES and ".json" not in event.path.suffixes
             ):
-                bench.show.document.set_together({"palette.colors": None, "palette.name": event.path})
+                bench.show.document.try_out(palette_values(event.path))
             case Drop():
                 bench.open(event.path)
 

@@ -3,6 +3,8 @@
 import functools
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +37,8 @@ class Display:
         try:
             from moderngl_window.context.pyglet import Window
 
-            self._outer = Window(title="Tussock", size=size, gl_version=(4, 1), samples=0)
+            with _no_depth_buffer(pyglet.gl):
+                self._outer = Window(title="Tussock", size=size, gl_version=(4, 1), samples=0)
         except Exception as error:  # each platform has its own
             raise NoWindow(f"no window would open ({str(error) or type(error).__name__})") from None
         self._pyglet = pyglet
@@ -169,6 +172,17 @@ class Display:
     def _modifiers(self, bits: int) -> tuple[bool, bool]:
         key = self._pyglet.window.key
         return bool(bits & key.MOD_SHIFT), bool(bits & (key.MOD_CTRL | key.MOD_COMMAND))
+
+
+@contextmanager
+def _no_depth_buffer(gl: Any) -> Iterator[None]:
+    """moderngl-window always asks for one. Nothing here uses it, and it keeps llvmpipe off its fast path."""
+    usual = gl.Config
+    gl.Config = lambda **wishes: usual(**wishes | {"depth_size": 0, "stencil_size": 0})
+    try:
+        yield
+    finally:
+        gl.Config = usual
 
 
 def _mend_drops(window: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tussock.errors import TussockError
 from tussock.formats.files import Watch, read_text
 from tussock.formats.toml_file import TomlFile
+from tussock.paths import is_built_in
 from tussock.scene.scene import Scene
 from tussock.stage.production import Production
 from tussock.window.merging import merged_text
@@ -28,6 +29,7 @@ class History:
     done: list[Step] = field(default_factory=list)
     undone: list[Step] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)  # the settings that have been edited by hand
+    tried: set[str] = field(default_factory=set)  # those of them that would not be missed
 
 
 class Document:
@@ -53,7 +55,8 @@ class Document:
 
     @property
     def is_dirty(self) -> bool:
-        return bool(self.drafts or self.edited())
+        """Whether closing would lose work."""
+        return bool(self.drafts or set(self.edited()) - self.history.tried)
 
     def edited(self) -> list[str]:
         """The settings that have been changed by hand, and now differ from the file's."""
@@ -92,7 +95,15 @@ class Document:
             self._look_at(before)
             raise
         self.history.touched.update(values)
+        self.history.tried.difference_update(values)
         self._record(Step(None, before, dict(values), list(values)[-1]))
+
+    def try_out(self, values: Mapping[str, object]) -> None:
+        """An edit by a key. It can be undone and saved, but is work only in a scene file of one's own."""
+        work = self.history.touched - self.history.tried
+        self.set_together(values)
+        if is_built_in(self.scene.file.path):
+            self.history.tried |= values.keys() - work
 
     def look(self, name: str, value: object) -> None:
         """An edit that is only a way of looking, such as a camera move: not undone, and not missed."""
@@ -211,6 +222,11 @@ class Document:
         if text == self.originals[path]:
             del self.drafts[path]
         self.version += 1
+
+
+def palette_values(palette: object) -> dict[str, object]:
+    """The edits that change the palette. Colours that were edited in the last one do not carry over."""
+    return {"palette.colors": None, "palette.name": palette}
 
 
 def _written(file: TomlFile, name: str) -> Any:

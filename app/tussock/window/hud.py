@@ -1,6 +1,7 @@
 """What is written over the scene. A card is painted when its words change, and is then one small quad."""
 
 import os
+import textwrap
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -46,8 +47,8 @@ class Hud:
         self._cards: dict[str, _Card] = {}
         self.title: tuple[str, str] | None = None
         self._title_until = 0.0
-        self._faults: tuple[Fault, ...] = ()
-        self._errors: Sequence[TussockError] = ()
+        self.faults: tuple[Fault, ...] = ()
+        self._more_faults = 0
 
     def announce(self, name: str, about: str) -> None:
         self.title, self._title_until = (name, about), time.monotonic() + _TITLE_SECONDS
@@ -60,8 +61,12 @@ class Hud:
         self.notices = [*others, notice][-_MOST_NOTICES:]
 
     def show_errors(self, errors: Sequence[TussockError]) -> None:
-        self._errors = errors
-        self._faults = tuple(_fault(error, index == 0) for index, error in enumerate(errors[:_MOST_FAULTS]))
+        """A compiler's later complaints about one line follow from its first, so they are left out."""
+        firsts: dict[object, TussockError] = {}
+        for error in errors:
+            firsts.setdefault((error.file, error.line or error.cause), error)
+        self.faults = tuple(map(_fault, list(firsts.values())[:_MOST_FAULTS]))
+        self._more_faults = len(firsts) - len(self.faults)
 
     def expire(self) -> bool:
         """Drop what has been up long enough. Returns whether there was any."""
@@ -78,12 +83,11 @@ class Hud:
         left, right = area.left + margin, area.left + area.width - margin
         top, bottom = area.top + margin, area.top + area.height - margin
         show = self._canvas.overlay
-        if self._faults:
-            more = len(self._errors) - len(self._faults)
-            show(self._card("faults", Painter.faults, self._faults, more, room), left, top)
+        if self.faults:
+            show(self._card("faults", Painter.faults, self.faults, self._more_faults, room), left, top)
         elif self.title and self.shown:
             show(self._card("title", Painter.title, *self.title, room), left, top)
-        if status and self.shown and not self._faults:
+        if status and self.shown and not self.faults:
             card = self._card("status", Painter.notice, status, theme.STRAW, room)
             show(card, right - card.width, top)
         if self.all_keys and self.shown:
@@ -121,16 +125,17 @@ def short_path(path: str | os.PathLike[str]) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _fault(error: TussockError, with_excerpt: bool) -> Fault:
+def _fault(error: TussockError) -> Fault:
     if error.file is None:
         return Fault("", error.cause, (), 0)
     line, lines = error.line or 0, []
-    if line and with_excerpt:
+    if line:
         try:
             lines = read_text(error.file).expandtabs(4).split("\n")
         except TussockError:
             lines = []
-    excerpt = tuple(
-        (number, lines[number - 1]) for number in (line - 1, line, line + 1) if 0 < number <= len(lines)
-    )
+    # Three lines, because a missing semicolon or bracket is reported on the line after it.
+    numbers = [number for number in (line - 1, line, line + 1) if 0 < number <= len(lines)]
+    code = textwrap.dedent("\n".join(lines[number - 1] for number in numbers)).split("\n")
+    excerpt = tuple(row for row in zip(numbers, code, strict=False) if row[1] or row[0] == line)
     return Fault(short_path(error.file) + (f":{line}" if line else ""), error.cause, excerpt, line)

@@ -18,6 +18,7 @@ from tussock.gpu.source import load_source
 from tussock.paths import ASSETS, SHADERS
 from tussock.stage.production import Production
 from tussock.stage.stage import Stage, production_of
+from tussock.stage.targets import SUBJECT
 from tussock.window.saving import relocated_text, scene_text, unused
 from tussock.window.toml_update import updated_text
 
@@ -73,7 +74,7 @@ def _texts(production: Production, folder: Path) -> dict[Path, str]:
             copies[file] = folder / file.relative_to(ASSETS)
             texts[copies[file]] = relocated_text(read_text(file), file, copies[file])
     texts[folder / _SCENE] = scene_text(scene, folder, copies)
-    layer_name, shader = min(suggestions or [("LAYER", "a shader")], key=lambda found: found[0] != "subject")
+    layer_name, shader = min(suggestions or [("LAYER", "a shader")], key=lambda found: found[0] != SUBJECT)
     words = {"name": folder.name, "layer": layer_name, "shader": shader}
     texts[folder / _NOTE] = re.sub(r"\{(\w+)\}", lambda gap: words[gap[1]], read_text(_STARTER / "note.md"))
     return texts

@@ -23,7 +23,13 @@ log = logging.getLogger(__name__)
 
 STILL_TIME = 2.0  # s: by then everything is moving
 _TILE_SIZE = (640, 360)
-_GAP, _CAPTION = 12, 72
+_GAP, _CAPTION = 12, 84
+_NEXT = (
+    ("With a display, play any of these", "tussock cave"),
+    ("With none, record it", "tussock capture grass -o grass.gif --duration 2"),
+    ("Try a mesh, a sprite or a Spine export of your own", "tussock capture tree.glb -o tree.png"),
+    ("Start a scene, with shaders to edit", "tussock new mine"),
+)
 
 
 def write_still(target: str | None, arguments: Mapping[str, Any]) -> Path:
@@ -63,4 +69,9 @@ def _every_scene(arguments: Mapping[str, Any]) -> Image.Image:
         sheet.paste(tile, (left, top))
         label = Painter(1.0).title(name, about, max(100, across))
         sheet.alpha_composite(label.crop((_GAP, 0, across, _CAPTION)), (left, top + size[1]))
+    if len(names) % columns:  # the last row has room to spare
+        card = Painter(min(size[0] / _TILE_SIZE[0], size[1] / _TILE_SIZE[1]) * 1.25).commands(
+            "Tussock", _NEXT
+        )
+        sheet.alpha_composite(card, (left + across + (size[0] - card.width) // 2, top + _GAP))
     return sheet

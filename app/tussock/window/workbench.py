@@ -12,7 +12,6 @@ from tussock.errors import TussockError
 from tussock.formats.files import PathLike
 from tussock.formats.image import encode_png
 from tussock.formats.writing import write_file
-from tussock.gpu.resources import texture_of
 from tussock.stage.targets import built_in_scenes, target_path
 from tussock.window import commands, saving
 from tussock.window.canvas import Box, Canvas
@@ -223,6 +222,8 @@ class Workbench:
     def _begin(self, show: Show) -> None:
         self.show: Show = show
         settings = show.scene.settings
+        self._errors = []  # or leaving a broken scene would be taken for mending it
+        self.hud.show_errors(())
         self.first_palette = settings.palette.name
         self.governor.restart(flat=settings.camera.kind == "flat")
         self.frame_times.clear()
@@ -238,8 +239,11 @@ class Workbench:
         errors = self.show.errors
         texts = list(map(str, errors))
         if texts != self._errors:
-            for text in texts or ["Reloaded: no errors now"]:
-                log.log(logging.ERROR if texts else logging.INFO, text, extra={"on_screen": not texts})
+            for text in texts:
+                if text not in self._errors:
+                    log.error(text, extra={"on_screen": False})  # they have a card of their own
+            if not texts:
+                log.info("Reloaded: no errors now")
             self.hud.show_errors(errors)
             self._errors, self._stale = texts, True
 
@@ -255,7 +259,7 @@ class Workbench:
         self.canvas.begin(clear=show.picture is None or area[2:] != self.screen.size)
         if show.picture:
             settings = show.scene.settings
-            self.canvas.cover(texture_of(show.picture), area, smooth=not settings.render.width)
+            self.canvas.cover(show.picture, area, smooth=not settings.render.width)
         if self._keys_for != (keys_for := (*show.layers.values(), show.scene.settings.camera.kind)):
             self._keys_for, self._hints, self._groups = (
                 keys_for,

@@ -27,6 +27,7 @@ Later = Callable[[Callable[[], object]], None]
 _CONTROL_WIDTH = 178.0
 _SLOW_EDIT = 0.08  # s: a setting that takes longer to apply waits until its slider is let go
 _MOST_ITEMS = 64
+_INITIALS = ("uv", "fov", "ik")
 _DEFAULT = object()  # from a control: leave the setting out
 
 
@@ -99,7 +100,7 @@ class Form:
         imgui.invisible_button("label", (max(1, room - width - 6), imgui.get_frame_height()))
         name, driven = ".".join(map(str, keys)), subject.is_tweened(keys)
         tip = about or label, "  ·  ".join(filter(None, [name, limits, "a tween drives it" * driven]))
-        widgets.tooltip(*tip)
+        widgets.tooltip(*tip, beside=True)
         if imgui.begin_popup_context_item("menu"):
             if imgui.selectable("Back to the default", False)[0]:
                 self.put(subject, keys, None)
@@ -114,7 +115,7 @@ class Form:
         imgui.same_line(0, 6)
         value = control(width)
         self.widgets.note_place(name)
-        widgets.tooltip(*tip)
+        widgets.tooltip(*tip, beside=True)
         if value is not None:
             self.put(subject, keys, None if value is _DEFAULT else value)
 
@@ -122,7 +123,7 @@ class Form:
         if self._held and self._held[1] == keys:
             value = self._held[2]
         scale = shape.scale
-        limits = f"{scale.low:g} to {scale.high:g} " if None not in shape.declared.range else ""
+        limits = f"{scale.low:,.10g} to {scale.high:,.10g} " if None not in shape.declared.range else ""
 
         def control(width: float) -> Any:
             return self._control(subject, keys, value, shape, width)
@@ -238,7 +239,8 @@ def _indented(opened: bool) -> Iterator[None]:
 
 
 def _label(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    words = key.replace("_", " ").capitalize().split()
+    return " ".join(word.upper() if word.lower() in _INITIALS else word for word in words)
 
 
 def _item_label(key: str | int, item: BaseModel) -> str:

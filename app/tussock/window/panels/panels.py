@@ -186,7 +186,7 @@ class Panels:
             if controls.button("Save", width=58):
                 later(bench.save)
         imgui.same_line(0, 3)
-        if controls.icon("…", "Save as a new scene"):
+        if controls.icon(style.SAVE_AS, "Save as a new scene", color=theme.QUIET):
             self._save_name = short_path(saving.suggested_path(document))
             imgui.open_popup("save as")
         if imgui.begin_popup("save as"):
@@ -225,7 +225,7 @@ class Panels:
             with style.font(style.SMALL_SIZE):
                 draw.add_text((left, corner.y + 8), style.packed(theme.TEXT), figure)
             with style.font(11.5):
-                draw.add_text((left, corner.y + 23), style.packed(theme.FAINT), meaning)
+                draw.add_text((left, corner.y + 23), style.packed(theme.QUIET), meaning)
 
 
 @contextmanager

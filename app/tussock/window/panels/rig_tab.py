@@ -42,6 +42,7 @@ _ROOT = (
     "smoothing",
 )
 _MOST_JOINTS_DRAWN = 1500
+_CROWDED = 9  # pixels between joints
 _DRAG_STARTS = 3  # pixels: a click only chooses
 _SHADOW = theme.faded(theme.INK, 0.7)
 
@@ -108,9 +109,11 @@ class RigTab:
         where = rig.home.name if isinstance(rig.home, Path) else "Written in the scene"
         widgets.caption(f"{where}  ·  {len(specimen.anatomy.chain_of):,} joints")
         self._entries(form, specimen, chain)
-        self._buttons(form, chain)
+        self._buttons(form, specimen, chain)
         if chain:
             self._entry(form, rig, specimen, chain)
+        else:
+            widgets.caption("Click a joint, or a name above, to set its length, width, limits and skin.")
         widgets.heading("Whole rig")
         self._path(form, specimen, rig)
         form.table(
@@ -149,15 +152,16 @@ class RigTab:
                 if form.widgets.button(f"{label}###{place}", name=f"entry {label}"):
                     self.editor.choose_entry(place)
 
-    def _buttons(self, form: Form, chain: "Chain | None") -> None:
+    def _buttons(self, form: Form, specimen: Specimen, chain: "Chain | None") -> None:
         editor, width = self.editor, (imgui.get_content_region_avail().x - 8) / 3
         is_written = bool(chain and chain.place[0] == "nodes")
         can_delete = bool(editor.pick and (not chain or (is_written and chain.parent >= 0)))
+        is_anchored = chain and specimen.anatomy.rig.nodes[chain.nodes[-1]].anchor == "world"
         imgui.dummy((0, 2))
         for label, tip, enabled, action in (
             ("Add node", "A bone from the chosen joint. Or Ctrl-click where it should end", True, editor.add),
             (
-                "Anchor",
+                "Free" if is_anchored else "Anchor",
                 "Pin the chosen entry's end where it is, or free it (A)",
                 is_written,
                 editor.toggle_anchor,
@@ -282,10 +286,15 @@ class RigTab:
         for node, at in enumerate(joints):
             if anatomy.rig.nodes[node].anchor == "world":
                 mark(at, Pick("joint", node), 7, theme.ALARM, 4)
-            else:
+                continue
+            pick, chain = Pick("joint", node), anatomy.chain_of[node]
+            # A small creature would vanish under its own joints.
+            if node == chain.nodes[-1]:
                 mark(
-                    at, Pick("joint", node), 4 if node == anatomy.chain_of[node].nodes[-1] else 2, inks[node]
+                    at, pick, 4 if abs(at - joints[max(chain.parent, 0)]) > 30 or not node else 2, inks[node]
                 )
+            elif abs(at - joints[parents[node]]) > _CROWDED or pick in (hovered, editor.pick):
+                mark(at, pick, 2, inks[node])
         draw.pop_clip_rect()
 
 

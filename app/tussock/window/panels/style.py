@@ -16,6 +16,7 @@ CLEAR: Rgba = (0, 0, 0, 0)
 # Font Awesome's code points.
 PLAY, PAUSE, BACK, FORWARD, RESTART = "\uf04b", "\uf04c", "\uf048", "\uf051", "\uf049"
 UNDO, REDO, SHOWN, HIDDEN, FOLDER = "\uf2ea", "\uf2f9", "\uf06e", "\uf070", "\uf07b"
+SAVE_AS = "\uf56e"
 OPEN, CLOSED, CROSS, PLUS, MINUS = "\uf078", "\uf054", "\uf00d", "+", "\u2212"
 
 # The panels' ground is the colour that the window is cleared to, which is far quicker than blending it.

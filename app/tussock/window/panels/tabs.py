@@ -10,7 +10,9 @@ from tussock.scene.layer import Layer
 from tussock.scene.palette import built_in_palettes
 from tussock.scene.settings import LayerSettings
 from tussock.scene.uniforms import OwnUniform, own_uniforms
+from tussock.stage.targets import SUBJECT
 from tussock.window import theme
+from tussock.window.document import palette_values
 from tussock.window.panels import style, widgets
 from tussock.window.panels.form import Form
 from tussock.window.panels.shapes import shapes_of
@@ -34,10 +36,8 @@ class LayersTab:
     def draw(self, form: Form, show: Show) -> None:
         layers, subject = show.scene.layers, SceneSubject(show.document)
         if self.chosen not in layers:
-            tunable = (
-                name for name, layer in show.layers.items() if name == "subject" or own_uniforms(layer)
-            )
-            self.chosen = next(tunable, next(iter(layers)))
+            tunable = (name for name, layer in show.layers.items() if own_uniforms(layer))
+            self.chosen = SUBJECT if SUBJECT in layers else next(tunable, next(iter(layers)))
         imgui.dummy((0, 2))
         imgui.begin_child("layers", (0, _LAYER_ROW * min(len(layers), _MOST_LAYER_ROWS)))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
@@ -112,8 +112,7 @@ def palette_tab(form: Form, show: Show) -> None:
     picked = widgets.choice(shown, ["", *known.values()], width, "The scene’s own colours")
     form.widgets.note_place("palettes")
     if picked is not None:
-        values = {"palette.colors": None, "palette.name": picked or None}
-        form.later(lambda: show.document.set_together(values))
+        form.later(lambda: show.document.set_together(palette_values(picked or None)))
 
     colors = show.production.renderer.palette.colors()[:_MOST_SWATCHES]
     across = max(1, int((width + 4) // (_SWATCH + 4)))

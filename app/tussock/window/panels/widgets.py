@@ -19,6 +19,7 @@ _FINE = 0.1  # with Shift held
 _FASTEST = 0.02  # of the value, for each pixel dragged along a very long range
 _DRAG_STARTS = 2  # pixels: less is a click
 _MOST_FILES = 500
+_TOOLTIP_WIDTH = 300
 
 
 class Scale(NamedTuple):
@@ -345,9 +346,14 @@ def caption(text: str, ink: Rgba = theme.QUIET) -> None:
         imgui.pop_text_wrap_pos()
 
 
-def tooltip(text: str, footnote: str = "") -> None:
-    if text and not imgui.is_any_item_active() and imgui.begin_item_tooltip():
-        imgui.push_text_wrap_pos(300)
+def tooltip(text: str, footnote: str = "", *, beside: bool = False) -> None:
+    """`beside` puts it left of the panel, where it hides no other row."""
+    if not text or imgui.is_any_item_active() or not imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip):
+        return
+    if beside and (right := imgui.get_window_pos().x - style.PADDING - 6) > _TOOLTIP_WIDTH + 30:
+        imgui.set_next_window_pos((right, imgui.get_item_rect_max().y), pivot=(1, 1))
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(_TOOLTIP_WIDTH)
         imgui.text_unformatted(text)
         if footnote:
             with style.font(style.SMALL_SIZE), style.colors(text=theme.QUIET):

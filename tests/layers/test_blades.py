@@ -3,6 +3,7 @@ import pytest
 
 import tussock
 from tussock.layers import blades
+from tussock.layers.parts import sward
 from tussock.plants import field
 from tussock.stage.stage import production_of
 
@@ -176,3 +177,13 @@ def test_flowers_show_their_colour_and_an_empty_field_is_fine(stage):
     stage.set("grass.count", 0)
     assert red_pixels() == 0
     assert stage.probe()["grass"]["moved"].shape == (0, 3)
+
+
+def test_a_software_renderer_is_never_left_a_whole_field_to_fill(stage, monkeypatch):
+    context, waits = production_of(stage).context, []
+    monkeypatch.setattr(sward, "_MOST_QUEUED", 20_000)
+    monkeypatch.setattr(type(context.gl), "finish", lambda gl: waits.append(context.is_software))
+    for is_software in (True, False):
+        monkeypatch.setattr(context, "is_software", is_software)
+        stage.frame()
+    assert len(waits) > 2 and all(waits)

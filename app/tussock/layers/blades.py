@@ -13,6 +13,7 @@ MAX_BLADES = 20_000_000
 
 _FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a million in view
 _FEWEST = 7500  # what a greater count falls to at a quality of 0
+_LEAST_REACH = 32.0  # metres; quality cuts it no shorter
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip
@@ -81,7 +82,8 @@ def _layout(count: int, reach: float, height: float, quality: float, altitude: f
     drawn = count**quality * min(count, _FEWEST) ** (1 - quality)
     # More blades mostly carry the same thick sward further out, since the nearest already fill the picture.
     density = _FULL_DENSITY * (drawn / 1e6) ** 0.33
-    thinning = Thinning.holding(drawn, density, reach * (0.42 + 0.58 * quality), altitude)
+    reach = max(reach * (0.42 + 0.58 * quality), min(reach, _LEAST_REACH))
+    thinning = Thinning.holding(drawn, density, reach, altitude)
     simplify_at = (7.0 * quality, 3.4 + 11.6 * quality, 7.0 + 23.0 * quality)
     return Layout(thinning, simplify_at, (1.1 + 0.9 * quality) * height + 0.3)
 

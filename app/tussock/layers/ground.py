@@ -84,7 +84,7 @@ class Ground(Layer[GroundSettings]):
         buffer = self.gpu.buffer(vertices.reshape(-1, 7)[used[order]].astype(np.float32))
         layout = buffer, "3f 3f 1f", "in_position", "in_normal", "in_lushness"
         flags["NO_BENDING"] = not self.settings.bending
-        program = self.program("meadow/ground.vert", "meadow/ground.frag", replaceable=True, **flags)
+        program = self.program("meadow/ground.vert", "meadow/ground.frag", **flags)
         return program, self.gpu.geometry(layout, indices=np.argsort(order)[numbers])
 
 

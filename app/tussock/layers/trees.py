@@ -1,5 +1,6 @@
 """Trees, ferns and flowers grown by an L-system, standing on the scene's land."""
 
+import bisect
 import math
 from collections.abc import Mapping
 from typing import Annotated
@@ -25,8 +26,8 @@ from tussock.scene.settings import LayerSettings
 MAX_PLANTS = 20_000
 MAX_DRAWN_VERTICES = 60_000_000
 
-# The share of a layer's detail that is kept, from the least quality that earns it.
-_DETAIL_BY_QUALITY = ((0.75, 1.0), (0.35, 0.5), (0.0, 0.3))
+# The shares of a layer's detail that are kept, and the qualities at which one gives way to the next.
+_DETAIL_SHARES, _DETAIL_FROM_QUALITY = (0.3, 0.5, 1.0), (0.35, 0.75)
 _PLAIN_UP_TO_DETAIL = 0.5  # such plants are lit at their vertices
 _CARDS_SPARED = 1000  # in a layer, whatever the quality: so few cost little, and each of them shows
 _SUNK = 0.012  # of the height, so that no foot shows a gap on a slope
@@ -59,7 +60,7 @@ class Growth(Settings):
 
 class TreesSettings(LayerSettings):
     species: File = setting(
-        "plants/oak.toml", "A species file: oak, birch, poplar, cherry, fern, daisy or your own"
+        "plants/oak.toml", "A species file: oak, beech, birch, poplar, cherry, fern, daisy or your own"
     )
     lsystem: Species | None = setting(None, "A species written here, in place of the file")
     at: Annotated[tuple[Vec2, ...], Field(max_length=MAX_PLANTS)] = setting(
@@ -88,6 +89,7 @@ class Trees(Layer[TreesSettings]):
         settings = self.settings
         self.casts_shadow = settings.shadows
         self._specimens = grow_specimens(settings, self.around.scene.seed)
+        self._frame: Frame | None = None
         self._renderers: dict[float, list[PlantRenderer]] = {}
         boxes = [renderer.bounds for renderer in self._at_quality(1.0) if renderer.copies]
         self._at_quality(0.0)  # its shaders compile now, while an error in them can still be refused
@@ -149,7 +151,7 @@ class Trees(Layer[TreesSettings]):
         return [Placements(feet[pick], yaws[pick], heights[pick], tints[pick]) for pick in picks]
 
     def _at_quality(self, quality: float) -> list[PlantRenderer]:
-        share = next(share for least, share in _DETAIL_BY_QUALITY if quality >= least)
+        share = _DETAIL_SHARES[bisect.bisect(_DETAIL_FROM_QUALITY, quality)]
         if share not in self._renderers:
             self._renderers[share] = [
                 self._renderer(specimen, placements, share)
@@ -186,16 +188,23 @@ class Trees(Layer[TreesSettings]):
         )
 
     def _shown(self, frame: Frame) -> tuple[list[PlantRenderer], float]:
-        """The variants to draw now, and how far they have grown."""
-        renderers, growth = self._at_quality(frame.quality), self.settings.growth
-        if not growth.duration or (self.clock.period and not growth.stand):
+        """The variants to draw now, and how far they have grown. The shadow and colour passes share it."""
+        if frame is not self._frame:
+            self._showing = self._choose(self._at_quality(frame.quality))
+            self._frame = frame
+        return self._showing
+
+    def _choose(self, renderers: list[PlantRenderer]) -> tuple[list[PlantRenderer], float]:
+        growth, clock = self.settings.growth, self.clock
+        duration, start, stand = growth.duration, growth.start, growth.stand
+        if not duration or (clock.period and not stand):
             return renderers, 1.0
-        if not growth.stand:
-            return renderers, min(max((self.clock.time - growth.start) / growth.duration, 0.0), 1.0)
-        life = growth.duration * (1 + _WITHERING) + growth.stand
-        generation, age = divmod(round(self.clock.cycles(1 / life) - growth.start / life, 10), 1.0)
-        grown = min(age, (1 - age) / _WITHERING) * life / growth.duration
-        return [renderers[0 if self.clock.period else int(generation) % len(renderers)]], min(grown, 1.0)
+        if not stand:
+            return renderers, min(max((clock.time - start) / duration, 0.0), 1.0)
+        life = duration * (1 + _WITHERING) + stand
+        generation, age = divmod(round(clock.cycles(1 / life) - start / life, 10), 1.0)
+        grown = min(age, (1 - age) / _WITHERING) * life / duration
+        return [renderers[0 if clock.period else int(generation) % len(renderers)]], min(grown, 1.0)
 
 
 def grow_specimens(settings: TreesSettings, scene_seed: int) -> list[Specimen]:

@@ -25,7 +25,7 @@ def trail_uniforms(
     # At whole multiples of the gap, so that the path stays the same from one frame to the next.
     latest = (tick - 1) // gap * gap
     ticks = [tick, *range(latest, latest - (_SAMPLES + 1) * gap, -gap)]
-    points = [pointer_at(sample) for sample in ticks]
+    points = list(map(pointer_at, ticks))
     if not (any(points) or pushers):
         return {"u_trail_length": 0}
     ages = [max(now - sample, 0) / tick_rate / RECOVERY for sample in ticks]

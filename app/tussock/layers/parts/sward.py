@@ -18,6 +18,8 @@ SLOTS = 16  # vertex numbers that each plant has to itself; shaders/meadow/field
 _TABLE_WIDTH = 256
 _TABLE_ROWS = 32  # enough for every block of the field, and the cells of the near ones
 _PROBED_IN_A_TILE = 16
+# A software renderer holds every triangle that it has yet to fill, so it is made to catch up now and then.
+_MOST_QUEUED = 400_000  # indices
 
 
 class Layout(NamedTuple):
@@ -60,8 +62,13 @@ class Sward:
         program = self._parted if uniforms["u_trail_length"] else self._whole
         for geometry, tiles, vertices, batch in self._draws[:1]:
             program.draw(geometry, SOLID, instances=tiles, vertices=vertices, u_batch=batch, **uniforms)
+        queued, device = 0, self._layer.around.device
         for geometry, tiles, vertices, batch in self._draws[1:]:
             program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)
+            queued += tiles * vertices
+            if queued > _MOST_QUEUED and device.context.is_software:
+                device.gl.finish()
+                queued = 0
 
     def probe(self, frame: Frame, layout: Layout, slots: Sequence[int], **uniforms: Any) -> Arrays:
         """Some `slots` of the first few plants of every tile in view, in the wind and without it."""

@@ -3,6 +3,8 @@
 The bed is costly to paint and never moves, so it is painted once, in tiles, as the camera comes to it.
 """
 
+from typing import Any
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -83,14 +85,14 @@ class Pool(Layer[PoolSettings]):
         x, y, radii, _ = self._pebbles.T
         near = np.maximum(np.abs(x - middle[0]), np.abs(y - middle[1])) < half + _PEBBLE_REACH * radii
         self.gpu.upload(self._pebbles_in_tile, self._pebbles[near])
-        tile = {"u_view": (*middle, half, half), "u_pixel": texel, "u_basin": self._basin}
+        tile: dict[str, Any] = {"u_view": (*middle, half, half), "u_pixel": texel, "u_basin": self._basin}
         with device.detour(self._dry):
             self._sand.draw(self._triangle, COVER, u_sand=settings.sand, **tile)
             self._pebble.draw(self._square, OVERLAY, instances=int(near.sum()), **tile)
         tile["u_view"] = (*middle, TILE / 2 * texel, TILE / 2 * texel)
-        water = {"u_shallow": settings.shallow, "u_deep": settings.deep, "u_murk": settings.murk}
+        tile |= {"u_shallow": settings.shallow, "u_deep": settings.deep, "u_murk": settings.murk}
         with device.detour(target):
-            self._flood.draw(self._triangle, COVER, u_bed=texture_of(self._dry), **tile, **water)
+            self._flood.draw(self._triangle, COVER, u_bed=texture_of(self._dry), **tile)
 
     def _scatter(self) -> NDArray[np.float32]:
         """x, y, radius and seed, smallest first. Most lie in drifts, which are coarsest in their middles."""

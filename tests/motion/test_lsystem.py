@@ -256,3 +256,11 @@ def test_tropism_turns_a_branch_towards_its_pull():
 def test_a_turtle_that_runs_away_is_refused():
     with pytest.raises(TussockError, match="across"):
         Turtle().walk_2d([Module("F", (1e200,))])
+
+
+@pytest.mark.parametrize("condition", ["", ": n > 0"])
+def test_the_rule_that_breeds_is_blamed_and_not_the_long_one_that_it_feeds(condition):
+    rules = ["B -> " + "F" * 20, f"A(n) {condition} -> B A(n) A(n)" + " " * 100 + "F"]
+    with pytest.raises(TussockError, match=r"the rule 'A\(n\).*\.\.\.' grows the word past") as refusal:
+        LSystem(axiom="A(1)", rules=rules, steps=30).grow(limit=2000)
+    assert refusal.value.key_path == ("rules", 1)

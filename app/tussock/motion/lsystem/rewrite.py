@@ -7,6 +7,7 @@ from random import Random
 from tussock.motion.lsystem.rules import Module, Pattern, Rule, Word, spell
 
 _NONE = -1
+_BREEDING_GUILT = 50
 
 
 class RuleError(Exception):
@@ -42,13 +43,13 @@ class RuleSet:
             for made, each in self._sure.get(pattern, {pattern: 1}).items():
                 after[made] += count * each
         if after.total() > limit and self.rules:
-            raise too_long(max(self.rules, key=lambda rule: counts[rule.target] * _gain(rule)), limit)
+            raise too_long(max(self.rules, key=lambda rule: counts[rule.target] * _guilt(rule)), limit)
         return after
 
     def rewrite(self, word: Word, rng: Random, limit: int) -> Word:
         lefts, rights = _neighbours(word, self._ignore) if self._has_context else ([], [])
         result: Word = []
-        gains: dict[str, tuple[int, Rule]] = {}
+        uses: Counter[str] = Counter()
         for index, module in enumerate(word):
             rules = module[0] in self._symbols and self._by_target.get((module[0], len(module[1])))
             chosen = rules and _choose(rules, word, index, lefts, rights, rng)
@@ -60,16 +61,18 @@ class RuleSet:
                 result += rule.successor.fill(values, rng)
             except (ArithmeticError, ValueError) as error:
                 raise _arithmetic_error(rule, module, error) from None
-            gains[rule.text] = gains.get(rule.text, (0,))[0] + _gain(rule), rule
+            uses[rule.text] += 1
             if len(result) > limit:
                 break
         if len(result) > limit:
-            raise too_long(max(gains.values(), key=lambda gain: gain[0])[1], limit)
+            raise too_long(max(self.rules, key=lambda rule: uses[rule.text] * _guilt(rule)), limit)
         return result
 
 
-def _gain(rule: Rule) -> int:
-    return len(rule.successor.patterns) - 1
+def _guilt(rule: Rule) -> int:
+    """The symbols that one use adds. A rule that breeds its own symbol also answers for what those grow."""
+    made = rule.successor.patterns
+    return (len(made) - 1) * (_BREEDING_GUILT if made.count(rule.target) > 1 else 1)
 
 
 def _sure_successors(target: Pattern, rules: Sequence[Rule]) -> Counter[Pattern]:

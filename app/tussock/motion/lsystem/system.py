@@ -19,6 +19,8 @@ MAX_REWRITES = 5_000_000  # symbols read, over all steps
 MAX_STEPS = 1_000  # over all stages
 MAX_RULES = 1_000  # over all stages
 
+_LONGEST_QUOTE = 100  # characters
+
 _Parsed = TypeVar("_Parsed")
 
 
@@ -120,15 +122,19 @@ def _parsing(place: KeyPath, text: str, parse: Callable[[str], _Parsed]) -> _Par
     try:
         return parse(text)
     except ValueError as error:
-        cause = ValueError(f"in {text.strip()!r:.80}: {error}")
+        cause = ValueError(f"in {_quoted(text.strip())}: {error}")
     raise ValidationError.from_exception_data(
         "LSystem", [{"type": "value_error", "loc": place, "input": text, "ctx": {"error": cause}}]
     )
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 
 def _blaming(stage: _Stage, step: int, work: Callable[[], _Parsed]) -> _Parsed:
     try:
         return work()
     except RuleError as error:
-        cause = f"at step {step}, the rule {error.rule.text!r:.120} {error.cause}"
+        cause = f"at step {step}, the rule {_quoted(error.rule.text)} {error.cause}"
         raise SettingError(cause, *stage.place, "rules", stage.rules.rules.index(error.rule)) from None

@@ -107,6 +107,13 @@ def test_other_scenes_are_named_and_an_empty_one_is_passed_over(load):
     assert mesh.positions[:, 0].tolist() == [5, 6, 5] and "other scenes" in mesh.notes[0]
 
 
+def test_a_node_scaled_to_nothing_is_left_out(load):
+    gltf = Gltf()
+    gltf.json["nodes"].append({"mesh": 0, "scale": [0, 0, 0], "translation": [9, 0, 0]})
+    gltf.json["scenes"] = [{"nodes": [0, 1]}]
+    assert load(gltf).positions.tolist() == TRIANGLE.tolist()
+
+
 def test_a_part_with_a_texture_and_no_uvs_opens_with_a_note(load):
     assert "no TEXCOORD_0" in load(Gltf().textured(data_uri(image_bytes(PIXELS)))).notes[0]
 

@@ -46,6 +46,12 @@ def test_size_and_place_change_nothing(scale, foot):
     np.testing.assert_allclose(other.weights[:, :3], usual.weights[:, :3], atol=0.05)
 
 
+def test_map_coordinates_get_a_warning():
+    points, triangles, _ = toy_tree()
+    (note,) = stand(Mesh(points + np.float32([4.5e5, 0, 5.2e6]), triangles), Reading()).notes
+    assert "far from the origin" in note
+
+
 def test_loose_triangles_are_welded():
     weights = prepared(POINTS[TRIANGLES.ravel()], np.arange(TRIANGLES.size).reshape(-1, 3)).subject.weights
     np.testing.assert_allclose(weights[:, :3], prepared().subject.weights[TRIANGLES.ravel(), :3], atol=1e-5)

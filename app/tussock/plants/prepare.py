@@ -18,6 +18,7 @@ from tussock.plants.sway import Method
 from tussock.plants.topology import Integers, least_of_each, weld
 from tussock.plants.weights import derive_weights
 
+_FARTHEST = 20_000  # of its sizes; there a 32-bit float is good to a five-hundredth of one
 _FEW_TRIANGLES = 64  # a tuft of cards, with no branches to find
 
 
@@ -92,6 +93,8 @@ def stand(mesh: Mesh, reading: Reading) -> Standing:
         notes.append(f"{up} is taken to be up, from the way it stands")
     if not np.ptp(mesh.positions, axis=0).max() > 1e-12:
         raise TussockError("the mesh has no size: all its vertices are in one place", mesh.source)
+    if np.abs(mesh.positions).max() > _FARTHEST * np.ptp(mesh.positions, axis=0).max():
+        notes.append("it is so far from the origin that rounding has coarsened it; move it nearer")
     pivot = reading.pivot or _recorded_pivot(mesh)
     foot = to_y_up(np.array(pivot, np.float32), up) if pivot else find_foot(to_y_up(mesh.positions, up))
     mesh = stood_up(mesh, up, foot)

@@ -99,6 +99,8 @@ def _pieces(document: Document) -> Iterator[_Piece]:
             continue
         mesh = document.item(root.meshes, node.mesh, "mesh")
         copies = (np.eye(4) if index is None else world[index]) @ nodes.instance_matrices(document, node)
+        if node.skin is None:  # a scale of zero is how exporters hide a node
+            copies = copies[copies[:, :3, :3].any(axis=(1, 2))]
         for number, primitive in enumerate(mesh.primitives):
             if (count := count + max(len(copies), 1)) > MAX_PIECES:
                 raise document.error(f"the scene has more than the limit of {MAX_PIECES:,} pieces")

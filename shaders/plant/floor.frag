@@ -12,23 +12,21 @@ uniform vec3 u_sky;
 uniform float u_radius;
 uniform float u_grid;
 
-float soft_shadow(vec3 position) {
+in vec3 v_ground;  // x and z of the floor under this pixel, each times the third number; that is positive where it is seen
+
+// `blur` is in texels of the shadow map. The taps turn from pixel to pixel, so that four look like many.
+float soft_shadow(vec3 position, float blur, float turn) {
     const vec3 up = vec3(0.0, 1.0, 0.0);
-    float spread = 3.0 * u_shadow_texel;
-    vec3 a = vec3(0.9, 0.0, 0.4) * spread;
-    vec3 b = vec3(-0.4, 0.0, 0.9) * spread;
+    vec3 a = normalize(vec3(turn, 0.0, 1.0 - abs(2.0 * turn))) * blur * u_shadow_texel;
+    vec3 b = 0.5 * vec3(-a.z, 0.0, a.x);
     return 1.0 - 0.25 * (sunlit(position + a, up) + sunlit(position - a, up) + sunlit(position + b, up) +
                          sunlit(position - b, up));
 }
 
 void main() {
     vec2 screen = 2.0 * gl_FragCoord.xy / u_resolution - 1.0;
-    vec4 near = u_clip_to_world * vec4(screen, -1.0, 1.0);
-    vec4 far = u_clip_to_world * vec4(screen, 0.9, 1.0);
-    vec3 start = near.xyz / near.w;
-    vec3 ray = normalize(far.xyz / far.w - start);
-    bool hits = ray.y < -1e-4 && start.y > 0.0;
-    vec3 ground = hits ? start - ray * (start.y / ray.y) : vec3(1e4 * u_radius);
+    vec3 ground = v_ground.z > 0.0 ? vec3(v_ground.x, 0.0, v_ground.y) / v_ground.z : vec3(1e4 * u_radius);
+    float dither = fract(dot(gl_FragCoord.xy, vec2(0.75, 0.5625))) - 0.5;
     float outwards = dot(ground.xz, ground.xz) / (u_radius * u_radius);
 
     vec3 color = mix(u_haze, u_sky, smoothstep(-0.1, 1.5, screen.y + 0.3 * screen.x * screen.x));
@@ -41,7 +39,10 @@ void main() {
         vec2 lines = clamp(1.0 - abs(fract(cells + 0.5) - 0.5) / (fwidth(cells) + 0.004), 0.0, 1.0);
         color *= 1.0 - 0.07 * max(lines.x, lines.y) * fade * fade;
     }
-    color *= mix(vec3(1.0), u_shade, soft_shadow(ground) * fade);
+    // A shadow is crisp and dark at the foot of what stands in the middle, and blurs and pales away from it.
+    float away = min(sqrt(outwards), 1.0);
+    float shadow = soft_shadow(ground, 1.0 + 3.5 * away, dither) * (1.0 - 0.6 * away) * fade;
+    color *= mix(vec3(1.0), u_shade, shadow);
 #endif
-    emit(vec4(color, 1.0));
+    emit(vec4(color + dither / 255.0, 1.0));  // or the long gradients would show as bands
 }

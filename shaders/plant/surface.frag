@@ -37,11 +37,12 @@ vec3 gloss(vec3 position, vec3 normal) {
 }
 
 void main() {
-    vec3 facet = normalize(cross(dFdx(v_position), dFdy(v_position)));  // towards the eye
+    vec3 facet = normalize(cross(dFdx(v_position), dFdy(v_position)) + 1e-18);  // towards the eye
     vec3 smoothed = u_rounded || dot(v_normal, facet) >= 0.0 ? v_normal : -v_normal;
     vec3 normal = normalize(smoothed + facet * max(0.6 - length(smoothed), 0.0));
 
-    vec3 tint = u_color.rgb * v_color.rgb;
+    vec3 painted = max(v_color.rgb, 0.0);  // multisampling can read it from just outside a sliver
+    vec3 tint = u_color.rgb * painted;
     vec3 picture = vec3(1.0);
 #ifdef TEXTURED
     vec4 texel = texture(u_texture, v_uv);
@@ -52,7 +53,7 @@ void main() {
 #endif
 
     if (u_debug) {
-        emit(vec4(sqrt(v_color.rgb * (0.85 + 0.15 * dot(normal, u_sun_direction))), 1.0));
+        emit(vec4(sqrt(painted * (0.85 + 0.15 * dot(normal, u_sun_direction))), 1.0));
     } else if (u_unlit) {
         emit(vec4(picture * pow(tint, vec3(1.0 / 2.2)), 1.0));
     } else {
@@ -64,6 +65,7 @@ void main() {
 #ifdef GLOSSY
         light += gloss(lifted, normal);
 #endif
-        emit(vec4(develop(apply_fog(light, v_position)), 1.0));
+        if (u_fog > 0.0) light = apply_fog(light, v_position);
+        emit(vec4(develop(light), 1.0));
     }
 }

@@ -26,8 +26,8 @@ _BOULDERS = (
     (8.2, -0.5, 0.85),
 )
 _PEBBLES = 46
-_PEBBLE = (0.58, 0.52, 0.46)
-_STONE = (0.42, 0.39, 0.38)
+_PEBBLE = (0.5, 0.44, 0.38)
+_STONE = (0.38, 0.35, 0.33)
 
 
 class ShoreSettings(LayerSettings):

@@ -10,6 +10,7 @@ from tussock.plants.topology import face_areas
 
 _PLAIN_COLOR = (0.2, 0.33, 0.12, 1.0)  # linear; a leaf green for meshes that have no material
 _SMOOTH_ENOUGH = 0.8  # faces that agree less than this round a vertex meet in a crease
+_PALE_GROUND = 0.35  # the light that sand or a studio floor throws back, as a share of the sky's
 _SHADE_GRID = 12
 _SHADE_SAMPLES = 500
 
@@ -42,7 +43,7 @@ def _normals(mesh: Mesh) -> Floats:
 
 
 def _openness(mesh: Mesh) -> Floats:
-    """How much sky each vertex sees, roughly: less the more of the mesh hangs close above it."""
+    """How much soft light each vertex gets, roughly: less the more of the mesh hangs close above it."""
     low, extent = mesh.positions.min(axis=0), np.ptp(mesh.positions, axis=0)
     size = max(float(extent.max()), 1e-20)
     points = (mesh.positions - low) / size
@@ -61,8 +62,10 @@ def _openness(mesh: Mesh) -> Floats:
     covered = np.sum(gaps[..., 1].clip(min=0) / squares**1.5, axis=1) * areas.sum() / _SHADE_SAMPLES
     field = np.exp(-0.22 * covered).reshape((_SHADE_GRID,) * 3)
 
-    cell = np.minimum(points / spacing, _SHADE_GRID - 1.001)
-    whole, openness = cell.astype(np.intp), np.zeros(len(points))
-    for corner in itertools.product((0, 1), repeat=3):
-        openness += np.prod(1 - np.abs(cell - whole - corner), axis=1) * field[tuple((whole + corner).T)]
-    return (0.3 + 0.7 * openness).astype(np.float32)
+    cell = np.minimum(points / spacing, _SHADE_GRID - 1.001).T.copy()
+    x, y, z = whole = cell.astype(np.intp)
+    along_x, along_y, along_z = ((1 - share, share) for share in cell - whole)
+    openness = np.zeros(len(points))
+    for i, j, k in itertools.product((0, 1), repeat=3):
+        openness += along_x[i] * along_y[j] * along_z[k] * field[x + i, y + j, z + k]
+    return (_PALE_GROUND + openness).astype(np.float32)

@@ -12,8 +12,10 @@ from tussock.plants.plant import Plant
 from tussock.plants.shapes import grid_triangles, joined
 
 _SIDES = 11
+_SOFT_LIGHT = 1.6  # the whole sky, and what the sand throws back
 _MOST_LAYERS = 24
-_TURF = (0.33, 0.41, 0.2)
+_PEBBLE = 0.06  # a smaller stone is a few pixels across, and gets few facets
+_TURF = (0.31, 0.38, 0.21)
 _FOREST, _CLIFF = (0.17, 0.31, 0.31), (0.45, 0.46, 0.44)
 
 
@@ -27,6 +29,8 @@ def boulder(at: ArrayLike, size: float, color: Sequence[float], random: np.rando
     """A faceted stone, half sunk in the ground."""
     profile = np.array([(1.0, -0.1), (1.05, 0.2), (0.86, 0.5), (0.5, 0.72), (0.0, 0.78)])
     points = _turned(profile, 0.13, random) * size * random.uniform(0.75, 1.25, 3)
+    if size < _PEBBLE:
+        points = points[[0, 2, 4]][:, [0, 2, 4, 6, 8, 11]]
     return _faceted(points, at, np.tile(color[:3], (*points.shape[:2], 1)) * random.uniform(0.85, 1.05))
 
 
@@ -82,5 +86,6 @@ def _turned(profile: ArrayLike, roughness: float, random: np.random.Generator) -
 def _faceted(points: Floats, at: ArrayLike, colors: ArrayLike) -> Mesh:
     """With no normals, the shader takes each triangle's own."""
     rgba = with_alpha(srgb_to_linear(np.reshape(colors, (-1, 3))))
+    rgba[:, 3] = _SOFT_LIGHT
     positions = (points.reshape(-1, 3) + np.asarray(at)).astype(np.float32)
     return Mesh(positions, grid_triangles(*points.shape[:2]), colors=rgba)

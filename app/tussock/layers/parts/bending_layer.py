@@ -44,7 +44,7 @@ class BendingSettings(Reading, LayerSettings):
     rock: float = setting(
         0.0, "The radius of a rock under each copy, down to y = 0", low=0, high=1e4, unit="world units"
     )
-    rock_color: Color = setting("#8c7468", "The colour of the rock")
+    rock_color: Color = setting("#7f6352", "The colour of the rock")
 
 
 Own = TypeVar("Own", bound=BendingSettings)

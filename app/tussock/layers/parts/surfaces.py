@@ -14,6 +14,7 @@ from tussock.gpu.state import SOLID
 from tussock.plants.topology import face_areas
 from tussock.scene.layer import Layer
 
+_LARGE_CARD = 1024  # texels a side; blending two mipmaps of one is slow on a software renderer
 _MATT = 0.75  # anything rougher has no highlight worth its cost
 _FLAT_ENOUGH = 0.85  # the mean cosine between vertex and face normals, below which an artist has rounded them
 
@@ -126,6 +127,9 @@ class Surfaces:
             image = image.resize((min(image.width, limit), min(image.height, limit)), Image.Resampling.BOX)
         texels = np.frombuffer(image.tobytes(), np.uint8).reshape(image.height, image.width, 4)
         uploaded = self._layer.gpu.texture(texels, smooth=not texture.nearest, mipmaps=not texture.nearest)
+        if is_cut and not texture.nearest and min(image.size) >= _LARGE_CARD:
+            # Leaf cards lie many deep, and their ragged edges hide the change from one mipmap to the next.
+            uploaded.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         uploaded.repeat_x, uploaded.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
         return uploaded
 

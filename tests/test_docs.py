@@ -92,7 +92,7 @@ def test_the_stated_limits_are_the_codes():
 
 def test_the_api_page_names_every_export():
     page = (ROOT / "docs/python-api.md").read_text("utf-8")
-    packages = map(import_module, ("tussock.formats", "tussock.motion", "tussock.spine"))
+    packages = map(import_module, ("tussock.creatures", "tussock.formats", "tussock.motion", "tussock.spine"))
     assert [name for package in packages for name in package.__all__ if f"`{name}`" not in page] == []
 
 

@@ -36,6 +36,11 @@ def test_parallax_scales_a_pan(marker_scene):
     assert np.flatnonzero(frame[18, :, 0]).tolist() == list(range(24, 32))
 
 
+def test_pixels_stay_square_in_a_window_that_is_no_multiple_of_them():
+    frame = frame_of("cave", (200, 101), render__width=64)[::-1]
+    assert np.array_equal(frame, frame[::3, ::3].repeat(3, 0).repeat(3, 1)[:101, :200])
+
+
 def test_a_low_resolution_target_has_whole_square_pixels(marker_scene):
     frame = frame_of(marker_scene, (96, 54), render__width=32, marker__start=0.3, camera__pan=[0.13, 0.2])
     assert np.array_equal(frame, frame[::3, ::3].repeat(3, 0).repeat(3, 1))

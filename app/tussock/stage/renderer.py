@@ -22,6 +22,8 @@ MAX_FRAME_PIXELS = 8192 * 8192  # with supersampling
 # `u_time` starts again after this many seconds, before a 32-bit float loses the milliseconds.
 _TIME_WRAP = 3600.0
 _MULTISAMPLED_FROM_QUALITY = 0.75
+_SHRINK = ("common/fullscreen.vert", "common/shrink.frag")
+_MAGNIFY = ("common/magnify.vert", "common/magnify.frag")
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Renderer:
         self._gpu = Resources(around.device)
         self._targets = Resources(around.device)
         self._triangle = self._gpu.geometry(vertices=3)
-        self._resizers: dict[str, Program] = {}
+        self._resizers: dict[tuple[str, str], Program] = {}
         self._plan: _Plan | None = None
         self._aim: object = None
         self._limited: tuple[CameraSettings, CameraSettings] | None = (
@@ -205,20 +207,27 @@ class Renderer:
             source, target = next(steps)
             self._device.gl.copy_framebuffer(target, source)
         if plan.supersample > 1:
-            self._resize("common/shrink.frag", plan.supersample, *next(steps))
+            self._resize(_SHRINK, *next(steps), u_factor=plan.supersample)
         if plan.palette:
             source, target = next(steps)
             self._device.use(target)
             self._device.uniforms = self._standard
             self.palette.draw(texture_of(source), self.shot.transparent)
         if plan.magnify > 1:
-            self._resize("common/magnify.frag", plan.magnify, *next(steps))
+            across, up = (
+                shown / (plan.magnify * side) for shown, side in zip(plan.output, plan.picture, strict=True)
+            )
+            self._resize(_MAGNIFY, *next(steps), u_share=(across, up))
         return self._chain[-1]
 
     def _resize(
-        self, shader: str, factor: int, source: moderngl.Framebuffer, target: moderngl.Framebuffer
+        self,
+        shaders: tuple[str, str],
+        source: moderngl.Framebuffer,
+        target: moderngl.Framebuffer,
+        **uniforms: Any,
     ) -> None:
-        if shader not in self._resizers:
-            self._resizers[shader] = self._around.programs.get(self._gpu, "common/fullscreen.vert", shader)
+        if shaders not in self._resizers:
+            self._resizers[shaders] = self._around.programs.get(self._gpu, *shaders)
         self._device.use(target)
-        self._resizers[shader].draw(self._triangle, COVER, u_picture=texture_of(source), u_factor=factor)
+        self._resizers[shaders].draw(self._triangle, COVER, u_picture=texture_of(source), **uniforms)

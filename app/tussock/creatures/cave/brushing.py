@@ -5,11 +5,24 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tussock.motion.kernel import bare_kernel
+from tussock.motion.kernel import bare_kernel, inner_kernel
 from tussock.motion.smoothing import smooth
 
+_LONGEST = 150.0  # px: no strand is planted longer
 _MOST_BEND = 1.1  # radians
 _AT_REST = 1e-4
+
+
+@inner_kernel
+def _first_from(strands: NDArray[np.float32], x: float) -> int:
+    low, high = 0, len(strands)
+    while low < high:
+        middle = (low + high) // 2
+        if strands[middle, 0] < x:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @bare_kernel
@@ -18,9 +31,15 @@ def brush(
 ) -> None:
     """Swing each strand (x, y, heading, curl, length) clear of `pushers` (x, y, z, radius), on a spring.
 
-    `bends` holds a row of angles and a row of their speeds.
+    Strands are in order of x. `bends` holds a row of angles and a row of their speeds.
     """
+    first, end = len(strands), 0  # of those that any pusher may touch
+    for pusher in range(len(pushers)):
+        first = min(first, _first_from(strands, pushers[pusher, 0] - pushers[pusher, 3] - _LONGEST))
+        end = max(end, _first_from(strands, pushers[pusher, 0] + pushers[pusher, 3] + _LONGEST))
     for strand in range(len(strands)):
+        if not first <= strand < end and abs(bends[0, strand]) + abs(bends[1, strand]) <= _AT_REST:
+            continue
         length, wanted = float(strands[strand, 4]), 0.0
         for pusher in range(len(pushers)):
             dx, dy = pushers[pusher, 0] - strands[strand, 0], pushers[pusher, 1] - strands[strand, 1]

@@ -12,7 +12,7 @@ uniform vec3 u_sky;
 uniform float u_radius;
 uniform float u_grid;
 
-in vec3 v_ground;  // x and z of the floor under this pixel, each times the third number; that is positive where it is seen
+in vec3 v_ground;  // the floor's x and z here, times the third number, which is positive where it is seen
 
 // `blur` is in texels of the shadow map. The taps turn from pixel to pixel, so that four look like many.
 float soft_shadow(vec3 position, float blur, float turn) {

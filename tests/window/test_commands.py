@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from support.workbench import edit
-from tussock import Stage
+from tussock import Stage, TussockError
 from tussock.window import still
 
 pytestmark = pytest.mark.gl
@@ -38,6 +38,22 @@ def test_with_no_display_it_writes_a_picture_and_says_why(scene, no_display, tus
     assert tussock_command("medow")[0] == 2
 
 
+def test_in_a_read_only_folder_the_picture_goes_to_a_temporary_one(
+    scene, no_display, tussock_command, monkeypatch
+):
+    def write_file(path, content):
+        if path.parent == scene.parent:
+            raise TussockError("Permission denied", path)
+        path.write_bytes(content)
+
+    (elsewhere := scene.parent / "temporary").mkdir()
+    monkeypatch.setattr(still, "write_file", write_file)
+    monkeypatch.setattr("tempfile.tempdir", str(elsewhere))
+    code, output, _ = tussock_command(scene, "--size", "16x9")
+    (picture,) = elsewhere.glob("*/*.png")
+    assert (code, str(picture) in output) == (0, True)
+
+
 def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock_command, monkeypatch):
     monkeypatch.setattr(still, "built_in_scenes", lambda: {"scene.toml": scene, "rigged.toml": scene})
     assert tussock_command("--size", "200x150")[0] == 0
@@ -46,6 +62,16 @@ def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock
     for left in (12, 224):
         assert sheet[155, left + 5].tolist() == [51, 64, 51]
         assert (sheet[165:200, left : left + 120] > 200).all(axis=2).any()  # white letters
+
+
+def test_a_spare_place_on_the_sheet_says_what_to_type_next(scene, no_display, tussock_command, monkeypatch):
+    monkeypatch.setattr(
+        still, "built_in_scenes", lambda: dict.fromkeys(f"{'./' * n}scene.toml" for n in range(5))
+    )
+    assert tussock_command("--size", "320x180")[0] == 0
+    sheet = np.array(Image.open("tussock.png"))
+    assert (sheet[-250:-100, -300:] > 200).all(axis=2).any()
+    assert tussock_command("--size", "1x1")[0] == 0
 
 
 def test_a_new_folder_passes_its_own_suite_until_a_shader_is_edited(folder, tussock_command):

@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -95,6 +97,14 @@ def test_a_slider_a_dragged_node_undo_and_save(desktop, scene, folder):
     assert (frames[0] == frames[1]).all()
     assert (frames[1] == frames[2]).all()
     assert not list(folder.glob("*unsaved*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="DISPLAY is X11's")
+def test_a_display_that_is_not_there_is_named(scene, monkeypatch):
+    monkeypatch.setenv("DISPLAY", "no-such-display")
+    command = [sys.executable, "-m", "tussock", scene, "--size", "16x9"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "DISPLAY=no-such-display" in done.stdout) == (0, True)
 
 
 def test_a_dropped_file_opens_and_ctrl_c_keeps_unsaved_work(desktop, scene):

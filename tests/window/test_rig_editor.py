@@ -59,6 +59,12 @@ def test_it_keeps_simulating_while_it_is_edited(person):
     assert joints(person)[0] == pytest.approx([-20, 20])
 
 
+def test_an_opened_rig_is_the_layer_that_the_inspector_starts_on(scene):
+    with at_the_window("arm.toml", (640, 360)) as person:
+        person.press("i")
+        assert person.bench.panels.layers.chosen == "subject"  # not the backdrop, which has uniforms
+
+
 def test_nodes_are_added_anchored_and_deleted(person):
     person.click(pixel(10, 0))
     person.click(pixel(10, -30), ctrl=True)

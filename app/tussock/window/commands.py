@@ -42,7 +42,10 @@ def hints(show: Show) -> tuple[KeyHint, ...]:
     elif show.scene.settings.camera.kind == "orbit":
         own.append(("Drag", "Orbit"))
     usual = [("Tab", "Scene"), ("P", "Pause"), ("Z X", "Wind"), ("C", "Palette"), ("V", "Debug")]
-    return (*own, *usual[: 2 if show.playable else None], ("I", "Inspector"), ("H", "All keys"))
+    if show.playable:
+        return (*own, *usual[:2], ("I", "Inspector"), ("H", "All keys"))
+    has_rig = any(settings.kind == "rig" for settings in show.scene.layers.values())
+    return (*own, *usual, ("I", "Inspector"), *[("O", "Rig editor")] * has_rig, ("H", "All keys"))
 
 
 def key_groups(show: Show) -> tuple[KeyGroup, ...]:

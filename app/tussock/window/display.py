@@ -32,7 +32,8 @@ class Display:
             raise NoWindow("there is no display (DISPLAY is not set)")
         import pyglet
 
-        pyglet.options.shadow_window = False
+        # Windows can ask for a core context only from inside another. Elsewhere the extra one is in the way.
+        pyglet.options.shadow_window = sys.platform == "win32"
         pyglet.options.dpi_scaling = "scaled"  # sizes and pointer places are then all in real pixels
         try:
             from moderngl_window.context.pyglet import Window
@@ -40,6 +41,8 @@ class Display:
             with _no_depth_buffer(pyglet.gl):
                 self._outer = Window(title="Tussock", size=size, gl_version=(4, 1), samples=0)
         except Exception as error:  # each platform has its own
+            if type(error).__name__ == "NoSuchDisplayException":  # whose message names the display "None"
+                raise NoWindow(f"there is no display at DISPLAY={os.environ.get('DISPLAY')}") from None
             raise NoWindow(f"no window would open ({str(error) or type(error).__name__})") from None
         self._pyglet = pyglet
         # moderngl-window passes on neither focus, exposure, the scale nor the clipboard.

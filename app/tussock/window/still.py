@@ -69,9 +69,8 @@ def _every_scene(arguments: Mapping[str, Any]) -> Image.Image:
         sheet.paste(tile, (left, top))
         label = Painter(1.0).title(name, about, max(100, across))
         sheet.alpha_composite(label.crop((_GAP, 0, across, _CAPTION)), (left, top + size[1]))
-    if len(names) % columns:  # the last row has room to spare
-        card = Painter(min(size[0] / _TILE_SIZE[0], size[1] / _TILE_SIZE[1]) * 1.25).commands(
-            "Tussock", _NEXT
-        )
-        sheet.alpha_composite(card, (left + across + (size[0] - card.width) // 2, top + _GAP))
+    scale = 1.25 * min(size[0] / _TILE_SIZE[0], size[1] / _TILE_SIZE[1])
+    if len(names) % columns and scale > 0.6:  # the last row has a place to spare, large enough to read
+        card = Painter(scale).commands("Tussock", _NEXT)
+        sheet.alpha_composite(card, (left + across + (size[0] - card.width) // 2, top))
     return sheet

@@ -2,10 +2,12 @@ import random
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from support.workbench import edit, write_bench_files
 from tussock import Stage
 from tussock.gpu.source import Source
+from tussock.paths import SHADERS
 from tussock.scene.uniforms import declarations, describe, own_uniforms, unknown_uniforms
 from tussock.stage.stage import production_of
 
@@ -83,3 +85,16 @@ def test_the_manual_lists_every_standard_uniform():
     manual = (root / "docs/shaders.md").read_text("utf-8")
     assert len(names) > 10
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.gl
+def test_a_copy_of_a_built_in_shader_offers_only_what_was_added(tmp_path):
+    Image.new("RGBA", (8, 8), "green").save(tmp_path / "fern.png")
+    text = (SHADERS / "plant/surface.frag").read_text()
+    added = "uniform float u_cut;\nvoid main() {\n    if (u_cut > gl_FragCoord.x) discard;"
+    (tmp_path / "plant").mkdir()
+    (tmp_path / "plant/surface.frag").write_text(text.replace("void main() {", added))
+    with Stage(tmp_path / "fern.png", (8, 8), shaders=tmp_path) as stage:
+        stage.frame()
+        layer = production_of(stage).playback.cast.layers["subject"]
+        assert [uniform.name for uniform in own_uniforms(layer)] == ["u_cut"]

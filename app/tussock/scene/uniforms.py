@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tussock.errors import unknown_name
+from tussock.formats.files import read_text
 from tussock.gpu.source import Source
-from tussock.paths import is_built_in
+from tussock.paths import SHADERS
 from tussock.scene.layer import Layer
 
 _DECLARATION = re.compile(r"\s*uniform\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+([^;]*);")
@@ -48,10 +50,16 @@ def own_uniforms(layer: Layer[Any]) -> list[OwnUniform]:
                 if name in given or name not in initial or file.parent.name == "common":
                     continue
                 # Until a layer has drawn, nothing shows which of those with no initialiser it feeds.
-                is_own = declared.has_initialiser or (program.given is not None and not is_built_in(file))
+                is_own = declared.has_initialiser or (program.given is not None and _is_added(name, file))
                 if is_own and _TUNABLE.fullmatch(declared.type):
                     found.setdefault(name, describe(declared, initial[name]))
     return list(found.values())
+
+
+def _is_added(name: str, file: Path) -> bool:
+    """A copy of a built-in shader still declares what other layers, or the Stage, would feed it."""
+    original = SHADERS / file.parent.name / file.name
+    return not (original.is_file() and re.search(rf"uniform\b[^;]*\b{name}\b", read_text(original)))
 
 
 def unknown_uniforms(layer: Layer[Any]) -> list[str]:

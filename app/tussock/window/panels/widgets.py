@@ -112,7 +112,7 @@ class Widgets:
             storage.set_bool(key, opened := not opened)
         self.note_place(label)
         lit = imgui.is_item_hovered()
-        tooltip(tip)
+        tooltip(tip, beside=True)
         draw = imgui.get_window_draw_list()
         with style.font(11):
             mark = style.OPEN if opened else style.CLOSED

@@ -9,10 +9,8 @@ from tussock.capture.suite import Suite
 from tussock.paths import SHADERS
 
 pytestmark = pytest.mark.gl
-GOLDEN = Path(__file__).parent / "golden"
-CASES = {
-    case.name: (suite, case) for suite in map(Suite, sorted(GOLDEN.glob("*.toml"))) for case in suite.cases
-}
+SUITE = Suite(Path(__file__).parent / "golden" / "suite.toml")
+CASES = {case.name: case for case in SUITE.cases}
 
 # Plausible slips, each with the case that must notice it.
 FAULTS = {
@@ -33,16 +31,14 @@ FAULTS = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_frame_matches_its_reference(name, tmp_path):
-    suite, case = CASES[name]
-    outcome = suite.run(case)
+    outcome = SUITE.run(CASES[name])
     if outcome.failed:
-        report = write_report(tmp_path / DEFAULT_REPORT, [outcome], "suite", suite.path.name)
+        report = write_report(tmp_path / DEFAULT_REPORT, [outcome], "suite", SUITE.path.name)
         pytest.fail(f"{outcome.note}\nSee {report}")
 
 
 def test_no_reference_is_stale():
-    suite, _ = CASES["grass"]
-    assert suite.references.stale(CASES) == []
+    assert SUITE.references.stale(CASES) == []
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -52,8 +48,7 @@ def test_a_broken_shader_fails_a_case(fault, tmp_path):
     assert right in text
     (tmp_path / file).parent.mkdir()
     (tmp_path / file).write_text(text.replace(right, wrong), "utf-8")
-    suite, case = CASES[name]
-    outcome = suite.run(case, shaders=tmp_path)
+    outcome = SUITE.run(CASES[name], shaders=tmp_path)
     if "looser" in outcome.note:
         pytest.skip("the looser comparison between renderers cannot see faults this small")
     assert outcome.status == "different"

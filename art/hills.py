@@ -17,6 +17,7 @@ from brushes import (
     rgb,
     save_atlas,
     smoothstep,
+    warp,
     with_alpha,
 )
 
@@ -52,6 +53,9 @@ def mountains(random: Random) -> Floats:
         for size, weight in ((70, 21), (28, 10), (11, 4.2), (4.5, 1.4))
     )
     massif = 0.42 + sum(tall * np.exp(-(((x - at) / wide) ** 2)) for at, wide, tall in PEAKS)
+    # Spurs run down and away from each summit, where plain noise would hang like a curtain.
+    outwards = np.tanh(-np.gradient(massif) * WIDTH / 1.2)
+    crags = blur(warp(np.asarray(crags), -outwards * 520 * np.clip(0.76 - far, 0, 0.4), np.zeros(shape)), 1)
     ranges = np.exp(-(((far - 0.76) / 0.2) ** 2)) * massif + 0.3 * np.exp(-(((far - 0.24) / 0.15) ** 2))
     land = ranges * (150 + 1.25 * crags)
     lit = smoothstep(-0.02, 0.16, slope_to_sun(blur(land, 1.2)))

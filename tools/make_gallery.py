@@ -7,7 +7,7 @@ from pathlib import Path
 GALLERY = Path(__file__).resolve().parents[1] / "docs" / "gallery"
 STILL = "--size 800x450 --supersample 2"
 PICTURES = {
-    "meadow-loop": "meadow --size 800x450 --supersample 2 --loop --duration 4 --fps 12",
+    "meadow-loop": "meadow --size 720x405 --loop --duration 4 --fps 12",
     "meadow": f"meadow {STILL} --time 2",
     "grass": f"grass {STILL} --time 2",
     "bending": f"bending {STILL} --time 2.6",

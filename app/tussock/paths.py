@@ -19,7 +19,7 @@ def is_built_in(path: Path) -> bool:
 def built_in_name(path: Path) -> str | None:
     """The short name by which any scene can refer to a built-in asset or shader."""
     folder = next((folder for folder in (ASSETS, SHADERS) if path.is_relative_to(folder)), None)
-    return folder and path.relative_to(folder).as_posix()
+    return path.relative_to(folder).as_posix() if folder else None
 
 
 def cache_folder() -> Path:

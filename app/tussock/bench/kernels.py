@@ -82,9 +82,10 @@ def _posing_times(peer: Peer) -> tuple[float, float]:
     player.set_animation(0, peer.animation, loop=True)
     offsets = np.arange(MEMBERS) * data.animations[peer.animation].duration / MEMBERS
     crowd.set_animation(peer.animation, offsets=offsets)
-    together, alone = in_turn(
-        lambda: [crowd.advance(1 / 60) for _ in range(_FRAMES)],
-        lambda: [player.advance(1 / 60) for _ in range(MEMBERS)],
-        7,
-    )
+
+    def play(posed: spine.Crowd | spine.Player, frames: int) -> None:
+        for _ in range(frames):
+            posed.advance(1 / 60)
+
+    together, alone = in_turn(lambda: play(crowd, _FRAMES), lambda: play(player, MEMBERS), 7)
     return together / _FRAMES / MEMBERS, alone / MEMBERS

@@ -85,7 +85,8 @@ class Anatomy:
         """How far its flesh, fins and sprites can stick out from its joints."""
         file, girth = self.file, max(chain.girth[0] for chain in self.chains)
         fins = [math.hypot(*fin.offset) + math.hypot(fin.length, fin.width / 2) for fin in file.fins]
-        others = [math.hypot(*part.offset) + part.size for part in (*file.eyes, *file.sprites)]
+        others = [math.hypot(*eye.offset) + eye.size for eye in file.eyes]
+        others += [math.hypot(*sprite.offset) + sprite.size for sprite in file.sprites]
         return max(self.thickness / 2, girth * max(fins + others, default=0.0))
 
     @cached_property

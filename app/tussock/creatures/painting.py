@@ -67,7 +67,7 @@ def paint_fin(shape: str, color: Rgba, tip: Rgba) -> Pixels:
             rays = 0.5 + 0.5 * np.cos((x - 0.22 * side) * 58)
             inside = np.sin(np.pi * x**0.8).clip(0) ** 0.6 * (0.25 + 0.72 * rays) + 0.12 * (1 - x) - side
     outwards = _ramp(x + 0.2 * side - 0.62 - 0.22 * (rays - 0.5), 0.9)[..., None]
-    picture = np.float32(color) * (1 - outwards) + np.float32(tip) * outwards
+    picture = np.array(color, np.float32) * (1 - outwards) + np.array(tip, np.float32) * outwards
     picture[..., :3] *= (0.86 + 0.14 * rays)[..., None]
     picture[..., 3] *= _ramp(inside, 0.05) * (1 - 0.25 * x * (1 - rays))
     return _bytes(picture)
@@ -153,10 +153,10 @@ def _ramp(distance: NDArray[np.floating], width: float) -> Field:
 
 
 def _brush(picture: Field, color: Rgba, cover: NDArray[np.floating]) -> None:
-    picture += (np.float32([*color[:3], 1.0]) - picture) * (cover * color[3])[..., None]
+    picture += (np.array([*color[:3], 1.0], np.float32) - picture) * (cover * color[3])[..., None]
 
 
 def _bytes(picture: Field) -> Pixels:
-    pixels = np.rint(picture.clip(0, 1) * 255).astype(np.uint8)
+    pixels: Pixels = np.rint(picture.clip(0, 1) * 255).astype(np.uint8)
     pixels.flags.writeable = False  # it is cached
     return pixels

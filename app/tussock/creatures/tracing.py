@@ -79,7 +79,14 @@ def _untangle(out: Floats, first: int, last: int, x: int) -> None:
 
 @inner_kernel
 def _strip(
-    spine: Floats, count: int, piece: Table, look: Floats, pixel: float, detail: int, out: Floats, row: int
+    spine: Floats,
+    count: int | np.int64,
+    piece: Table,
+    look: Floats,
+    pixel: float,
+    detail: int,
+    out: Floats,
+    row: int,
 ) -> int:
     """Write a Catmull-Rom curve through `count` points, cut only as finely as the picture can show."""
     start, ux, uy, x, y, radius = row, 1.0, 0.0, 0.0, 0.0, 0.0
@@ -167,7 +174,8 @@ def _in_sight(joints: Floats, window: tuple[float, float, float, float], margin:
         left, right = min(left, joints[node, X]), max(right, joints[node, X])
         bottom, top = min(bottom, joints[node, Y]), max(top, joints[node, Y])
     x, y, half_width, half_height = window
-    return max(left - x, x - right) < half_width + margin and max(bottom - y, y - top) < half_height + margin
+    across, up = max(left - x, x - right), max(bottom - y, y - top)
+    return bool(across < half_width + margin and up < half_height + margin)
 
 
 @bare_kernel

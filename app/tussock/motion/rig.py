@@ -204,7 +204,7 @@ def _table(nodes: Sequence[Node], swivel: bool) -> Table:
 def _find_knees(table: Table, nodes: Sequence[Node], children: list[list[int]]) -> None:
     """Mark the limbs that have a closed form: legs, and two plain bones from an anchor to a last goal."""
     table["foot"] = -1
-    for index in np.flatnonzero((table["goal"] >= 0) & (table["parent"] > 0)):
+    for index in np.flatnonzero((table["goal"] >= 0) & (table["parent"] > 0)).tolist():
         foot = nodes[index]
         knee = nodes[foot.parent]
         plain = all(node.sway >= 180 and not node.length_range and node.length > 0 for node in (knee, foot))

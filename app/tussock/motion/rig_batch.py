@@ -57,7 +57,8 @@ class RigBatch:
         self.own = self._blank(layout.PHASE_SIN + 1)
         self.feet = new_feet(count * len(rig.legs)).reshape(count, len(rig.legs), new_feet(0).shape[1])
         self._velocity = self._blank(size, 2) if self._drifts else self._blank(0, 2)
-        self._scratch = tuple(np.zeros((size, 2, self._lanes), np.float32) for _ in range(2))
+        scratch: Floats = np.zeros((size, 2, self._lanes), np.float32)
+        self._scratch = scratch, scratch.copy()
         # Spare lanes keep a scale of 0, and lie still.
         self.own[:, [layout.HEADING_X, layout.PHASE_COS]] = 1.0
         self.place((0.0, 0.0))

@@ -32,7 +32,9 @@ _DAMPING = 0.3  # of the squared miss: long strides far from the anchors would o
 
 
 @inner_kernel
-def _read(nodes: Table, at: Floats, heading: complex, scale: float, every: bool, joints: Table) -> bool:
+def _read(
+    nodes: Table, at: Floats, heading: complex, scale: float, every: bool | np.bool_, joints: Table
+) -> bool:
     """Take the angles of a pose (nodes, 2): `every` one, or those that anchors pull on.
 
     They are turned back to their limits. True if one that an anchor pulls on had to be.

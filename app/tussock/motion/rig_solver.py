@@ -6,6 +6,8 @@ angle limits, then targets. Limits are tested with dot and cross products, so no
 is safe across ±180° and lets the lane loops vectorise.
 """
 
+from typing import cast
+
 import numpy as np
 
 from tussock.motion.kernel import bare_kernel, inline_kernel, inner_kernel
@@ -25,9 +27,10 @@ from tussock.motion.rig_layout import (
     Y,
 )
 
-ZERO, ONE = np.float32(0), np.float32(1)
+# Single precision, or numba would widen every sum that they enter. To the type checker they are floats.
+ZERO, ONE = cast(float, np.float32(0)), cast(float, np.float32(1))
 _TINY = np.float32(1e-12)  # a squared distance that counts as none
-_NO_LIMIT = np.float32(-2)
+_NO_LIMIT = cast(float, np.float32(-2))
 _ARRIVED = 1e-3  # of a bone's length
 _STRETCHED = 3e-3  # likewise
 _STALLED = 0.01  # of the tolerance: a sweep that gains less is the last
@@ -64,7 +67,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @inner_kernel
 def _pull(
-    nodes: Table, node: int, at: Floats, along: Floats, wanted: Floats, own: Floats, limits: bool
+    nodes: Table, node: int, at: Floats, along: Floats, wanted: Floats, own: Floats, limits: bool | np.bool_
 ) -> None:
     """Move one node to where it is wanted, and propose a place for its parent.
 
@@ -99,7 +102,7 @@ def _pull(
 
 
 @inner_kernel
-def _place(nodes: Table, node: int, at: Floats, along: Floats, own: Floats, limits: bool) -> None:
+def _place(nodes: Table, node: int, at: Floats, along: Floats, own: Floats, limits: bool | np.bool_) -> None:
     """Put one node on the end of its bone, as near as its limits allow to where it is."""
     bone = nodes[node]
     parent, shortest, longest = bone["parent"], bone["shortest"], bone["longest"]
@@ -230,7 +233,8 @@ def solve(
                 goal = nodes[node]["goal"]
                 for lane in range(at.shape[2]):
                     at[node, X, lane], at[node, Y, lane] = goals[goal, X, lane], goals[goal, Y, lane]
-        limits, sweep, last_miss = np.bool_(True), np.int64(0), np.inf
+        limits: np.bool_ = np.bool_(True)  # a plain True would compile its callees twice
+        sweep, last_miss = np.int64(0), np.inf
         while True:
             _face(nodes, at, along, own, swivel)
             miss, strained = 0.0, False

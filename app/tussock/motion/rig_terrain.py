@@ -23,7 +23,8 @@ def keep_clear(nodes: Table, points: Floats, own: Floats, count: int, outline: O
             bone = nodes[node]
             if bone["role"] == WORLD or bone["radius"] == 0.0:
                 continue
-            x, y = np.float64(at[node, X, lane]), np.float64(at[node, Y, lane])
+            x: float = np.float64(at[node, X, lane])
+            y: float = np.float64(at[node, Y, lane])
             for _ in range(_TRIES):
                 if node > 0:
                     dx, dy = x - at[bone["parent"], X, lane], y - at[bone["parent"], Y, lane]

@@ -22,7 +22,7 @@ class Artwork:
         self.attachments = np.zeros(len(data.attachments), ATTACHMENT)
         self.topologies: list[tuple[int, NDArray[np.int32]]] = []  # vertex count and triangles
         known: dict[tuple[int, bytes], int] = {}
-        figures = []
+        figures: list[tuple[object, ...]] = []
         vertices, influences = [np.zeros((0, 4))], [np.zeros((0, 4))]
         vertex_count = influence_count = 0
         clip_corners = np.zeros(len(data.slots), int)  # the most that each slot can show

@@ -53,7 +53,8 @@ def room_for(data: SkeletonData, animation: str, skins: Sequence[str]) -> Floats
     models.advance(0.0)
     members = range(len(models.position))
     shown = [slot.vertices for member in members for slot in models.slots(member) if slot.color[3] > 0.05]
-    points = np.concatenate([np.reshape(part, (-1, 2)) for part in shown] or [models.poses.world[0, :, 4:]])
+    shown = shown or [models.poses.world[0, :, 4:].astype(np.float64)]
+    points = np.concatenate([np.reshape(part, (-1, 2)) for part in shown])
     points = points[np.isfinite(points).all(axis=1)]
     if not len(points) or not np.ptp(points, axis=0).any():
         return np.array([[-50.0, -50.0], [50.0, 50.0]])

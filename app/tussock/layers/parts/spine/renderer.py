@@ -101,7 +101,7 @@ class SkeletonRenderer:
         `members` is x, y, two scales and haze, for as many of the crowd as are to be drawn.
         """
         self._count, art = len(members), self._artwork
-        poses = Poses(*(array[: self._count] for array in crowd.poses))
+        poses = Poses._make(array[: self._count] for array in crowd.poses)
         blend_bones(before["world"], poses.world, alpha, self._bones.numbers)
         may_shrink = True
         while True:
@@ -127,7 +127,7 @@ class SkeletonRenderer:
         self._edges.upload(edges)
         self._gpu.upload(self._members, members)
 
-    def draw(self, **uniforms: object) -> None:
+    def draw(self, **uniforms: Any) -> None:
         self._program.draw(self._geometry, self._state, instances=self._count, **self._uniforms(), **uniforms)
 
     def read_vertices(self) -> NDArray[np.float32]:
@@ -139,7 +139,7 @@ class SkeletonRenderer:
         filled = self._entries.numbers[:: 4 * ENTRY_TEXELS][: self._count * places] != EMPTY
         return np.asarray(skinned[filled.reshape(self._count, places)[:, self._places].ravel()])
 
-    def _uniforms(self) -> dict[str, object]:
+    def _uniforms(self) -> dict[str, Any]:
         return {
             "u_sheet": self._sheet,
             "u_mipmap_bias": self._mipmap_bias,

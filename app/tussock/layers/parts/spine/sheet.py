@@ -50,7 +50,8 @@ def load_sheet(data: SkeletonData, max_side: int) -> Sheet:
 
     pixels = np.zeros((height, width, 4), np.uint8)
     for index, (x, y), size in zip(used, corners.tolist(), sizes.tolist(), strict=True):
-        image = np.pad(_page(data, index, tuple(size)), ((gutter, gutter), (gutter, gutter), (0, 0)), "edge")
+        margins = np.array([(gutter, gutter), (gutter, gutter), (0, 0)])
+        image = np.pad(_page(data, index, (size[0], size[1])), margins, "edge")
         pixels[y : y + image.shape[0], x : x + image.shape[1]] = image
     places = np.zeros((len(atlas.pages), 2, 2))
     places[used] = np.stack([corners + gutter, sizes], axis=1) / (width, height)

@@ -19,15 +19,7 @@ from pathlib import Path
 import atheris
 
 # numba cannot compile instrumented bytecode, so kernels are left as they are.
-with atheris.instrument_imports(
-    include=[
-        "tussock.formats",
-        "tussock.spine.read",
-        "tussock.motion.lsystem",
-        "tussock.gpu",
-        "tussock.scene",
-    ]
-):
+with atheris.instrument_imports(include=["tussock"], exclude=["tussock.spine.kernels"]):
     from tussock import TussockError
     from tussock.capture.suite import Suite
     from tussock.creatures.rig_file import RigFile

@@ -24,7 +24,8 @@ void main() {
 #else
     vec4 texel = textureLod(u_texture, v_uv, 1.0);
 #endif
-    vec3 paint = sqrt(v_color.rgb) * texel.rgb / texel.a;
+    // Multisampling can read the colour from just outside a sliver, where it may be negative.
+    vec3 paint = sqrt(max(v_color.rgb, 0.0)) * texel.rgb / texel.a;
 
     float sun = dot(v_normal, TO_SUN) + 0.9 * (v_color.a - 0.8);
     float tone = 0.45 * smoothstep(-0.5, 0.25, sun) + 0.55 * smoothstep(0.25, 0.7, sun);

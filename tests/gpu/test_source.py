@@ -41,3 +41,9 @@ def test_each_drivers_log_is_traced_into_the_include(source, log):
 
 def test_a_line_in_no_known_form_is_shown_as_it_is(source):
     assert [error.cause for error in source.trace("out of registers")] == ["out of registers"]
+
+
+def test_a_comment_that_opens_after_an_include_stays_a_comment(tmp_path):
+    (tmp_path / "a.glsl").write_text("float a;")
+    (tmp_path / "main.frag").write_text('#include "a.glsl" /* one\ntwo */\n#include "a.glsl" /* shut */')
+    assert load_source("main.frag", [tmp_path], {}).lines[1:] == ["float a;", "/*", "two */"]

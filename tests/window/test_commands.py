@@ -108,3 +108,9 @@ def test_a_failure_leaves_no_half_of_a_folder(scene, tussock_command, monkeypatc
     monkeypatch.setattr(os, "fsync", fills_up)
     code, _, errors = tussock_command("new", "deep/copy", "--from", scene)
     assert (code, "No space" in errors, Path("deep").exists()) == (2, True, False)
+
+
+def test_a_recording_that_could_not_be_kept_is_refused_before_the_run(tussock_command, tmp_path):
+    (tmp_path / "file").touch()
+    code, _, errors = tussock_command("grass", "--record", tmp_path / "file" / "run.toml")
+    assert (code, "run.toml: cannot write" in errors) == (2, True)

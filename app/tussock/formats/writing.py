@@ -11,6 +11,10 @@ from tussock.errors import TussockError
 from tussock.formats.files import PathLike
 
 
+class _Tried(Exception):
+    """Leaves a trial write before it replaces anything."""
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path with the same extension, which becomes `path` if the block succeeds."""
@@ -28,6 +32,13 @@ def replacing(path: PathLike) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse now a file that could not be written later, when there would be work to lose."""
+    with suppress(_Tried), replacing(path) as scratch:
+        scratch.touch()
+        raise _Tried
 
 
 def write_file(path: PathLike, content: bytes | str) -> None:

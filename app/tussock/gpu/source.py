@@ -111,6 +111,11 @@ def _expand(
             if included.resolve() not in seen:
                 seen.add(included.resolve())
                 _expand(source, (*chain, included.resolve()), included, folders, seen)
+        if directive and any(
+            found.startswith("/*") and "*/" not in found for found in _COMMENT.findall(line)
+        ):
+            source.lines.append("/*")  # a comment that opens after the directive runs on
+            source.origins.append((path, number))
 
 
 def _included_file(argument: str, includer: Path, chain: tuple[Path, ...], folders: Sequence[Path]) -> Path:

@@ -119,24 +119,14 @@ def replaced(holder: Any, keys: Sequence[str], value: object) -> Any:
         return value
     key, rest = keys[0], keys[1:]
     if isinstance(holder, BaseModel):
-        key = key if key in holder.__dict__ else _attribute(holder, key)
-        return _copy_with(holder, key, replaced(holder.__dict__[key], rest, value) if rest else value)
+        key = key if key in vars(holder) else _attribute(holder, key)
+        return holder.model_copy(update={key: replaced(getattr(holder, key), rest, value)})
     if isinstance(holder, tuple | list):
         items = list(holder)
         items[int(key)] = replaced(items[int(key)], rest, value)
         return type(holder)(items)
     holder = holder if isinstance(holder, dict) else {}
     return {**holder, key: replaced(holder.get(key), rest, value)}
-
-
-def _copy_with(model: BaseModel, key: str, value: object) -> BaseModel:
-    """`model_copy` in a third of the time, for tweens do this many times a frame."""
-    copy, put = object.__new__(type(model)), object.__setattr__
-    put(copy, "__dict__", {**model.__dict__, key: value})
-    put(copy, "__pydantic_fields_set__", model.__pydantic_fields_set__ | {key})
-    put(copy, "__pydantic_extra__", model.__pydantic_extra__)
-    put(copy, "__pydantic_private__", model.__pydantic_private__)
-    return copy
 
 
 def differ_only_live(old: Any, new: Any) -> bool:

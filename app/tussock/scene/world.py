@@ -13,7 +13,7 @@ class World:
 
     # Closed outlines as edges (m, 2, 2). The array stays the same object until the outline changes.
     colliders: NDArray[np.float64] | None = None
-    # Things that part grass and shove tentacles: x, y, z and radius.
+    # Things that part grass and hanging roots: x, y, z and radius.
     pushers: list[tuple[float, float, float, float]] = field(default_factory=list)
     # Places (x, y) that cameras and creatures can follow, named "layer" or "layer.part".
     points: dict[str, tuple[float, float]] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tussock.errors import TussockError
+from tussock.formats.writing import check_writable
 from tussock.stage.stage import DEFAULT_SIZE
 from tussock.stage.targets import DEFAULT_SCENE, target_path
 from tussock.window.display import Display, NoWindow
@@ -31,6 +32,8 @@ def launch(
     if not 1 <= min(size) <= max(size) <= MAX_WINDOW_SIDE:
         raise TussockError(f"a window is 1 to {MAX_WINDOW_SIDE:,} pixels a side, not {size[0]}x{size[1]}")
     path = target_path(target or DEFAULT_SCENE)  # a misspelt name should not flash a window
+    if record:
+        check_writable(record)
     try:
         display = Display(size, scale)
     except NoWindow as reason:

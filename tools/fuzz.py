@@ -8,6 +8,7 @@ current folder.
 """
 
 import contextlib
+import importlib
 import logging
 import shutil
 import sys
@@ -18,8 +19,9 @@ from pathlib import Path
 
 import atheris
 
-# numba cannot compile instrumented bytecode, so kernels are left as they are.
-with atheris.instrument_imports(include=["tussock"], exclude=["tussock.spine.kernels"]):
+# numba cannot compile instrumented bytecode, so the kernels are imported first.
+importlib.import_module("tussock.spine.kernels.frame")
+with atheris.instrument_imports(include=["tussock"]):
     from tussock import TussockError
     from tussock.capture.suite import Suite
     from tussock.creatures.rig_file import RigFile

@@ -111,11 +111,13 @@ def _expand(
             if included.resolve() not in seen:
                 seen.add(included.resolve())
                 _expand(source, (*chain, included.resolve()), included, folders, seen)
-        if directive and any(
-            found.startswith("/*") and "*/" not in found for found in _COMMENT.findall(line)
-        ):
+        if directive and _leaves_comment_open(line):
             source.lines.append("/*")  # a comment that opens after the directive runs on
             source.origins.append((path, number))
+
+
+def _leaves_comment_open(line: str) -> bool:
+    return any(found.startswith("/*") and "*/" not in found for found in _COMMENT.findall(line))
 
 
 def _included_file(argument: str, includer: Path, chain: tuple[Path, ...], folders: Sequence[Path]) -> Path:

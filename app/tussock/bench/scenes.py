@@ -17,7 +17,7 @@ from tussock.window.quality import Governor
 
 _AIMS = {"grass": 60, "creatures": 60, "skeleton": 60, "cave": 60, "meadow": 20}  # frames a second
 _MOST_MEGABYTES = 600
-_SECONDS, _FEWEST_FRAMES = 2.0, 3
+_SECONDS, _FEWEST_FRAMES = 5.0, 3
 _SETTLING_SECONDS = 8.0
 # What to multiply: a scene, and the settings in it that count the things.
 _COUNTS = {

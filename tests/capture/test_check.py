@@ -63,6 +63,8 @@ def test_another_family_of_renderer_is_compared_loosely_and_says_so(noise, tmp_p
     assert on_mesa.judge("a", shifted, Tolerance()).status == "different"
     assert on_apple.judge("a", shifted, Tolerance()).status == "passed"
     assert "looser" in on_apple.judge("a", shifted, Tolerance()).note
+    on_another_cpu = References(tmp_path, "refs", "llvmpipe (LLVM 15.0.6, 128 bits)")
+    assert "looser" in on_another_cpu.judge("a", shifted, Tolerance()).note
     assert on_apple.judge("a", broken, Tolerance()).status == "different"
     assert (
         References(tmp_path, "refs", APPLE, per_renderer=True).judge("a", noise, Tolerance()).status

@@ -53,6 +53,12 @@ def family_of(renderer: str) -> str:
     return next(known, None) or re.sub(r"\W+", "-", renderer.partition("(")[0].lower()).strip("-") or "other"
 
 
+def _draw_alike(one: str, other: str) -> bool:
+    """llvmpipe names its vector width, and filters textures differently on CPUs that lack 256 bits."""
+    widths = {found for renderer in (one, other) for found in re.findall(r"(\d+) bits", renderer)}
+    return family_of(one) == family_of(other) and len(widths) < 2
+
+
 def inside(root: Path, relative: str) -> Path:
     """`root / relative`, refusing anything that leads out of `root`."""
     path = root / relative.replace("\\", "/")
@@ -104,7 +110,7 @@ class References:
     def _compare(self, name: str, path: Path, pixels: Pixels, actual: bytes, tolerance: Tolerance) -> Outcome:
         stored = read_bytes(path)
         made_by = str(open_image(stored, path).info.get("Renderer", self.renderer))
-        loose = family_of(made_by) != family_of(self.renderer)
+        loose = not _draw_alike(made_by, self.renderer)
         result = compare(decode_image(stored, path), pixels, tolerance, loose=loose)
         note = result.summary + (f" (a looser comparison: the reference is from {made_by})" if loose else "")
         difference = b"" if result.picture is None else encode_png(result.picture)

@@ -30,7 +30,7 @@ def write_video(path: Path, frames: Iterable[Pixels], timing: Timing, transparen
             for index, pixels in enumerate(frames):
                 stream = stream or _add_stream(container, path, pixels, timing, transparent)
                 frame = av.VideoFrame.from_ndarray(pixels, format="rgba")
-                frame = frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU709")
+                frame = frame.reformat(format=stream.codec_context.pix_fmt, dst_colorspace="ITU709")
                 frame.pts = index
                 container.mux(stream.encode(frame))
             if stream:
@@ -44,14 +44,14 @@ def _add_stream(container: Any, path: Path, pixels: Pixels, timing: Timing, tran
     if path.suffix.lower() == ".webm":
         options = {"crf": "24", "b": "0", "cpu-used": "4", "row-mt": "1"}
         stream = container.add_stream("libvpx-vp9", timing.rate, options)
-        stream.pix_fmt = "yuva420p" if transparent else "yuv420p"
+        pixel_format = "yuva420p" if transparent else "yuv420p"
     else:
         stream = container.add_stream("libx264", timing.rate, {"crf": "17"})
-        stream.pix_fmt = "yuv420p"
+        pixel_format = "yuv420p"
         if width % 2 or height % 2:
-            stream.pix_fmt = "yuv444p"
+            pixel_format = "yuv444p"
             _log.warning("An MP4 of an odd size needs 4:4:4 colour, which some players lack. WebM does not.")
-    stream.width, stream.height = width, height
     codec = stream.codec_context
+    codec.width, codec.height, codec.pix_fmt = width, height, pixel_format
     codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB_CURVE
     return stream

@@ -61,6 +61,8 @@ def reader_for(sample: Path) -> Callable[[Path], object]:
         return next((read for key, read in by_key.items() if key in load_toml(sample).data), load_level)
     if suffix in (".vert", ".frag", ".glsl"):
         return lambda path: load_source(path, [SHADERS], {})
+    if suffix == ".mtl":
+        return lambda path: load_mesh(path.with_suffix(".obj"))
     known = {".atlas": load_atlas, ".json": play, ".skel": play, **dict.fromkeys(MESH_SUFFIXES, load_mesh)}
     return known.get(suffix, load_palette)
 

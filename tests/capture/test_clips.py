@@ -147,7 +147,7 @@ def test_video_memory_does_not_grow_with_its_length(capture):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")
-@pytest.mark.parametrize(("name", "earlier"), [("a.webp", "a.webp"), ("a.png", "a_0000.png")])
+@pytest.mark.parametrize(("name", "earlier"), [("a.webp", "a.webp"), ("a_%04d.png", "a_0000.png")])
 def test_ctrl_c_leaves_the_earlier_file_and_nothing_else(tmp_path, name, earlier):
     (tmp_path / earlier).write_text("earlier")
     command = ["capture", "grass", "-o", name, "--size", "32x18", "--duration", "3000"]

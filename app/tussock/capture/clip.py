@@ -6,19 +6,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tussock.capture.gif import LONGEST_GIF_FRAME, MAX_GIF_FPS, write_gif
-from tussock.capture.sheet import sheet_files, write_sheet
+from tussock.capture.sheet import is_sheet_description, sheet_files, write_sheet
 from tussock.capture.timing import Timing
 from tussock.capture.video import import_av, write_video
 from tussock.capture.webp import MAX_WEBP_SIDE, encode_webp, write_webp
 from tussock.errors import TussockError
 from tussock.formats.image import Pixels, encode_png
-from tussock.formats.writing import replacing, staging, write_file
+from tussock.formats.writing import present_content, replacing, spare_unless, staging, write_file
 from tussock.stage.stage import Stage, production_of
 
-_STILLS = {".png": encode_png, ".webp": encode_webp}
+_SOFTWARE = "tussock capture"  # in each PNG, so that a later sequence knows which files it may replace
+_encode_png = partial(encode_png, software=_SOFTWARE)
+_STILLS: dict[str, Callable[[Pixels], bytes]] = {".png": _encode_png, ".webp": encode_webp}
 _CLIPS = {".gif": write_gif, ".webp": write_webp, ".mp4": write_video, ".webm": write_video}
 _FRAME_NUMBER = re.compile(r"%(0\d)?d")
 _log = logging.getLogger(__name__)
@@ -64,13 +67,21 @@ class Output:
             return [_numbered(self.path, index) for index in range(self.timing.count)]
         return [self.path]
 
+    @property
+    def unnamed_files(self) -> list[Path]:
+        """Those whose names Tussock makes up. A pattern such as `a-%02d.png` names all its frames."""
+        is_pattern = not self.sheet and _FRAME_NUMBER.search(self.path.name)
+        return [] if is_pattern else [file for file in self.files if file != self.path]
+
 
 def capture(stage: Stage, output: Output, time: float, on_frame: Callable[[], None]) -> list[Path]:
     """Write the picture at `time`, or the frames of the output's timing. Returns the files."""
     path, timing = output.path, output.timing
     if output.kind == ".webp" and max(stage.size) > MAX_WEBP_SIDE:
         raise TussockError(f"a WebP has at most {MAX_WEBP_SIDE:,} pixels a side", path)
-    _spare_sources(stage, output.files)
+    _spare_sources(stage, output)
+    is_ours = is_sheet_description if output.sheet else _is_captured
+    spare_unless(is_ours, output.unnamed_files, "give the capture another name")
     stage.seek(time)
     if timing is None:
         write_file(path, _STILLS[output.kind](stage.frame()))
@@ -93,16 +104,24 @@ def _frames(stage: Stage, timing: Timing, on_frame: Callable[[], None]) -> Itera
         on_frame()
 
 
-def _spare_sources(stage: Stage, files: Iterable[Path]) -> None:
+def _spare_sources(stage: Stage, output: Output) -> None:
     """A sheet called `hero.png` would otherwise replace all three files of the Spine export `hero.json`."""
     sources = production_of(stage).sources
-    for file in filter(os.path.exists, files):
+    for file in filter(os.path.exists, output.files):
         for source in sources:
             with suppress(OSError, ValueError):
                 if file.samefile(source):
                     raise TussockError(
                         "the scene is made from this file; give the capture another name", file
                     )
+    sought = {os.path.realpath(source) for source in sources}
+    for file in output.unnamed_files:
+        if os.path.realpath(file) in sought:
+            raise TussockError("the scene would take this for its own; give the capture another name", file)
+
+
+def _is_captured(frame: Path) -> bool:
+    return f"tEXtSoftware\0{_SOFTWARE}".encode() in present_content(frame, 256)
 
 
 def _numbered(path: Path, index: int) -> Path:
@@ -114,7 +133,7 @@ def _write_sequence(output: Output, frames: Iterable[Pixels]) -> list[Path]:
     files = output.files
     with staging(output.path) as folder:
         for file, pixels in zip(files, frames, strict=True):
-            (folder / file.name).write_bytes(encode_png(pixels))
+            (folder / file.name).write_bytes(_encode_png(pixels))
     if os.path.exists(leftover := _numbered(output.path, len(files))):
         _log.warning(f"{leftover} and any after it are left from an earlier capture.")
     return files

@@ -11,6 +11,7 @@ from string import Template
 
 import numpy as np
 
+from tussock.capture.export_folder import GLB_GENERATOR
 from tussock.capture.shader_bundle import bundle
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import read_text
@@ -72,6 +73,7 @@ def export_plant(
 
     name, attribute = path.stem, _SPARE_UVS if has_colors else SURFACE
     glb = new_glb(_painted(plant, has_colors), name, source)
+    glb.json["asset"]["generator"] = GLB_GENERATOR
     glb.record({"attribute": attribute, **PRESETS["default"].record()})
     is_rescaled = settings.height and not isinstance(settings, TreesSettings)
     unit = plant.height / settings.height if is_rescaled else 1.0

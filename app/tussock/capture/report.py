@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +17,14 @@ from tussock.capture.references import Outcome, inside
 from tussock.errors import TussockError
 from tussock.formats.files import read_bytes, read_text
 from tussock.formats.image import decode_image, encode_png
-from tussock.formats.writing import staging, write_file
+from tussock.formats.writing import present_content, spare_unless, staging, write_file
 from tussock.paths import ASSETS
 
 DEFAULT_REPORT = "tussock-report"
 
 _PAGE, _MANIFEST = "index.html", "frames.json"
+_PAGE_MARK = b'<meta name="generator" content="tussock check">'
+_FRAME_NAME = re.compile(r"frame-\d+\.png")
 _ORDER = ("error", "different", "missing", "stale", "updated", "passed")
 
 
@@ -42,10 +45,9 @@ def write_report(
     manifest = Manifest(
         source=source, landmark=landmark, frames={file: o.reference for file, o in failures.items()}
     )
-    if (folder / _PAGE).exists() and not (folder / _MANIFEST).exists():
-        raise TussockError(
-            "this is not an earlier report, so it is left alone; choose another folder", folder / _PAGE
-        )
+    earlier = _report_files(folder)
+    files = [folder / name for name in (_PAGE, _MANIFEST, *failures)]
+    spare_unless(earlier.__contains__, files, "choose another folder for the report")
     with staging(folder / _PAGE) as scratch:
         (scratch / _PAGE).write_text(
             _page(outcomes, landmark if source == "suite" else "pytest", folder), "utf-8"
@@ -91,10 +93,19 @@ def accept(folder: Path, root: Path) -> list[Path]:
     return list(accepted)
 
 
+def _report_files(folder: Path) -> list[Path]:
+    """The files there that an earlier report wrote."""
+    files = [folder / _PAGE] if _PAGE_MARK in present_content(folder / _PAGE, 1024) else []
+    with suppress(TussockError):
+        frames = filter(_FRAME_NAME.fullmatch, read_manifest(folder).frames)
+        files += [folder / name for name in (*frames, _MANIFEST)]
+    return files
+
+
 def _remove_report_files(folder: Path) -> None:
-    with suppress(TussockError, OSError):
-        for file in (*read_manifest(folder).frames, _PAGE, _MANIFEST):
-            inside(folder, file).unlink(missing_ok=True)
+    with suppress(OSError):
+        for file in _report_files(folder):
+            file.unlink(missing_ok=True)
 
 
 def _page(outcomes: Sequence[Outcome], title: str, folder: Path) -> str:

@@ -10,13 +10,26 @@ import numpy as np
 from tussock import __version__
 from tussock.capture.timing import Timing
 from tussock.errors import TussockError
-from tussock.formats.atlas import Page, Region, atlas_text
+from tussock.formats.atlas import Page, Region, atlas_text, is_captured_sheet
+from tussock.formats.files import MAX_TEXT_BYTES
 from tussock.formats.image import MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, Pixels, encode_png
-from tussock.formats.writing import staging
+from tussock.formats.writing import present_content, staging
+
+_APP = "tussock"
 
 
 def sheet_files(path: Path) -> list[Path]:
     return [path, path.with_suffix(".atlas"), path.with_suffix(".json")]
+
+
+def is_sheet_description(path: Path) -> bool:
+    """Whether this `.atlas` or `.json` is one that `write_sheet` wrote."""
+    if path.suffix == ".atlas":
+        return is_captured_sheet(path)
+    try:
+        return bool(json.loads(present_content(path, MAX_TEXT_BYTES))["meta"]["app"] == _APP)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
 
 
 def write_sheet(
@@ -73,7 +86,7 @@ def _aseprite(
     ]
     pivot_key = {"frame": 0, "bounds": whole, "pivot": {"x": pivot[0], "y": pivot[1]}}
     meta = {
-        "app": "tussock",
+        "app": _APP,
         "version": __version__,
         "image": path.name,
         "format": "RGBA8888",

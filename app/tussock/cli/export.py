@@ -1,5 +1,4 @@
 import os
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -25,8 +24,8 @@ def command(
     shaders: Shaders = None,
 ) -> None:
     """Write a tuned plant and its shader for another engine: GLSL ES with a three.js page, and Godot 4."""
+    from tussock.capture.export_folder import write_export
     from tussock.capture.plant_export import LOCAL_THREE, export_plant
-    from tussock.formats.writing import replacing
     from tussock.paths import SHADERS
     from tussock.stage.targets import open_scene, target_path
 
@@ -43,18 +42,14 @@ def command(
         if folder and folder.is_dir()
     ]
     exported = export_plant(scene, layer, folders, three or LOCAL_THREE)
-    files = dict(exported.files)
-    if os.path.exists(output / "package.json"):  # it may be a project's own
-        del files["package.json"]
-    for name in files:
+    for name in exported.files:
         if os.path.exists(output / name) and os.path.samefile(output / name, exported.source):
             raise TussockError(
                 "the export would replace its own source; choose another folder", output / name
             )
-    with ExitStack() as pending:  # nothing is replaced until all are written
-        for name, content in files.items():
-            scratch = pending.enter_context(replacing(output / name))
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    written, kept = write_export(output, exported.files)
     if size or palette:
         print("--size and --palette belong to pictures, and change nothing here")
-    print(*exported.notes, f"Wrote {', '.join(files)} in {output}", sep="\n")
+    print(*exported.notes, f"Wrote {', '.join(written)} in {output}", sep="\n")
+    if kept:
+        print(f"Kept your own {' and '.join(kept)}; to get Tussock's, export into another folder")

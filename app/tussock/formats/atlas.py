@@ -16,8 +16,14 @@ from PIL import Image
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import PathLike, find_file, read_bytes, read_text
 from tussock.formats.slips import is_slip
+from tussock.formats.writing import present_content
 
 MAX_ATLAS_BYTES = 1 << 25
+
+_CAPTURED_SHEET = re.compile(
+    rb"(.+)\.(?i:png)\n\tsize: .+\n\tfilter: Nearest, Nearest\n"
+    rb"(?:\1\n\tbounds: .+\n\torigin: .+\n\tindex: \d+\n)++"
+)
 MAX_ATLAS_NUMBER = 1 << 20
 
 _PAGE_KEYS = ("size", "format", "filter", "repeat", "pma", "scale")
@@ -172,6 +178,11 @@ def atlas_text(pages: Sequence[Page], regions: Iterable[Region]) -> str:
         if region.index >= 0:
             lines.append(f"\tindex: {region.index}")
     return "\n".join("\n".join(lines) + "\n" for lines in blocks)
+
+
+def is_captured_sheet(path: Path) -> bool:
+    """Whether this is the atlas of a sheet that Tussock captured. The format has no place for a signature."""
+    return bool(_CAPTURED_SHEET.fullmatch(present_content(path, MAX_ATLAS_BYTES).replace(b"\r\n", b"\n")))
 
 
 @dataclass

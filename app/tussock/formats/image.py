@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
+from PIL.PngImagePlugin import PngInfo
 
 from tussock.errors import TussockError
 from tussock.formats.files import PathLike, read_bytes
@@ -57,9 +58,11 @@ def open_image(data: bytes, path: PathLike) -> Image.Image:
     return image
 
 
-def encode_png(pixels: Pixels) -> bytes:
+def encode_png(pixels: Pixels, software: str = "") -> bytes:
     """A PNG of RGBA pixels, with no alpha channel if nothing is transparent."""
     opaque = pixels.shape[2] == 3 or bool((pixels[..., 3] == 255).all())
-    file = io.BytesIO()
-    Image.fromarray(pixels[..., :3] if opaque else pixels).save(file, "PNG")
+    text, file = PngInfo(), io.BytesIO()
+    if software:
+        text.add_text("Software", software)
+    Image.fromarray(pixels[..., :3] if opaque else pixels).save(file, "PNG", pnginfo=text)
     return file.getvalue()

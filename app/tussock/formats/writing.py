@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -39,6 +39,22 @@ def check_writable(path: PathLike) -> None:
     with suppress(_Tried), replacing(path) as scratch:
         scratch.touch()
         raise _Tried
+
+
+def present_content(path: PathLike, most: int = 1 << 26) -> bytes:
+    """The start of the file that a write would replace, to tell whose it is. Empty if it cannot be read."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(most)
+    return b""
+
+
+def spare_unless(is_ours: Callable[[Path], bool], files: Iterable[Path], advice: str) -> None:
+    """A file that the user did not name may be replaced only if Tussock wrote it."""
+    for file in files:
+        if os.path.lexists(file) and not is_ours(file):
+            raise TussockError(f"this would be replaced, and is not as Tussock wrote it; {advice}", file)
 
 
 def write_file(path: PathLike, content: bytes | str) -> None:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from tussock.errors import TussockError
-from tussock.formats.atlas import load_atlas
+from tussock.formats.atlas import is_captured_sheet, load_atlas
 from tussock.formats.files import PathLike, decode_text, exists, read_bytes
 from tussock.spine.limits import MAX_SKELETON_BYTES
 from tussock.spine.model import SkeletonData
@@ -43,6 +43,8 @@ def find_atlas(skeleton: Path) -> Path:
     except OSError:
         names = []
     names = [name for name in names if not name.startswith("._")]  # macOS leaves these in archives
+    if len(names) > 1:  # a sheet captured into this folder must not take the place of the export's own
+        names = [name for name in names if not is_captured_sheet(skeleton.with_name(name))] or names
     if not names:
         cause = f"no atlas lies beside the skeleton; export {stem}.atlas with it, or name one with `atlas`"
         raise TussockError(cause, skeleton)

@@ -18,6 +18,7 @@ from tussock.scene.fields import Setting, look_up, part_of, replaced, walk
 from tussock.scene.settings import LayerSettings, SceneSettings
 
 MAX_LAYERS = 256
+TOML_STARTS = ("[", "{", '"')  # a typed value that starts with one of these is read as TOML
 
 _LAYER_NAME = re.compile(r"[\w-]+")
 _SCENE = ""  # the owner of settings that belong to no layer
@@ -44,7 +45,7 @@ class Scene:
         value = _plain(value)
         if isinstance(value, str) and value == "none" and self.setting(name).holds(type(None)):
             return None if "none" not in self.setting(name).choices else value
-        if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"')):
+        if isinstance(value, str) and value.lstrip().startswith(TOML_STARTS):
             try:
                 value = tomllib.loads(f"value = {value}")["value"]
             except (ValueError, RecursionError):

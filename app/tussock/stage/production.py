@@ -231,11 +231,11 @@ def _opening(scene: Scene, brief: Brief) -> tuple[dict[str, object], InputLog, l
     if brief.replay is None:
         return asked, InputLog(), []
     file = load_toml(brief.replay)
-    replay, folder = read_replay(file), file.path.parent
+    replay, folder = read_replay(file, brief.path), file.path.parent
     edits = []
     place: tuple[str | int, ...] = ("settings",)
     try:
-        recorded = _interpreted(scene, replay.settings, folder)
+        recorded = _interpreted(scene, replay.opening(), folder)
         scene = scene.with_values(recorded)
         for index, edit in enumerate(replay.edit):
             place = ("edit", index)

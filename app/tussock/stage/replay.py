@@ -1,21 +1,28 @@
 """Replay files: the input and live edits of a run, which play back exactly."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from tussock.errors import TussockError
 from tussock.formats.files import PathLike
 from tussock.formats.settings import Settings, Vec2, setting
-from tussock.formats.toml_file import FORMAT, TomlFile
+from tussock.formats.toml_file import FORMAT, TomlFile, load_toml
 from tussock.formats.writing import write_file
 from tussock.paths import built_in_name
 from tussock.scene.input import Input, InputLog
-from tussock.stage.playback import Edit, Playback
+from tussock.scene.scene import TOML_STARTS
+from tussock.stage.playback import Playback
+from tussock.stage.targets import target_name
 
 _Axis = Annotated[float, Field(ge=-1, le=1)]
+_DEFAULT = {"default": True}  # stands for None in `settings`, since TOML has no such value
+_log = logging.getLogger(__name__)
 
 
 class InputChange(Settings):
@@ -35,12 +42,17 @@ class LoggedEdit(Settings):
 
 
 class Replay(Settings):
+    scene: str = setting("", "What it was recorded in; playing it in anything else gives a warning")
     ticks: int = setting(
         ..., "How many ticks were recorded; after them there is no input", low=0, high=10**12
     )
     settings: dict[str, Any] = setting({}, "Settings from the start, the seed and tick rate among them")
     input: tuple[InputChange, ...] = setting((), "Each change of input, in order")
     edit: tuple[LoggedEdit, ...] = setting((), "Each live edit, in order")
+
+    def opening(self) -> dict[str, object]:
+        """Its settings as a Stage takes them."""
+        return _with_nones(self.settings)
 
     def inputs(self) -> InputLog:
         log = InputLog()
@@ -51,28 +63,58 @@ class Replay(Settings):
         return log
 
 
-def read_replay(file: TomlFile) -> Replay:
+def _with_nones(table: Mapping[str, object]) -> dict[str, object]:
+    return {
+        name: None if value == _DEFAULT else _with_nones(value) if isinstance(value, dict) else value
+        for name, value in table.items()
+    }
+
+
+def read_replay(file: TomlFile, target: Path) -> Replay:
     replay = file.read(Replay)
     logs = {"input": [change.tick for change in replay.input], "edit": [edit.tick for edit in replay.edit]}
     for key, ticks in logs.items():
         for index, tick in enumerate(ticks):
             if tick > replay.ticks or (index and tick < ticks[index - 1]):
                 raise file.error(f"ticks must be in order and at most {replay.ticks}", key, index)
+    if replay.scene and replay.scene != target_name(target):
+        _log.warning(f"{file.path} was recorded in {replay.scene}, and this is {target_name(target)}.")
     return replay
 
 
-def save_replay(path: PathLike, playback: Playback, settings: Mapping[str, object]) -> None:
-    """Write the run so far. `settings` are those that the Stage was opened with."""
+def spare_other_files(path: PathLike) -> None:
+    """Scenes, rigs and suites end in `.toml` too, so a replay replaces nothing but a replay."""
+    if not (os.path.isfile(path) and os.path.getsize(path)):
+        return
+    with suppress(TussockError):
+        if "ticks" in load_toml(path).data:
+            return
+    raise TussockError("this is not a replay, so it is left alone; give the recording another name", path)
+
+
+def save_replay(path: PathLike, target: Path, playback: Playback, settings: Mapping[str, object]) -> None:
+    """Write the run so far. `target` and `settings` are those that the Stage was opened with."""
+    spare_other_files(path)
     folder = Path(os.path.abspath(path)).parent
     opening = {**settings, "seed": playback.base.settings.seed, "tick_rate": playback.base.settings.tick_rate}
+    opening = {name: _DEFAULT if value is None else _as_typed(value) for name, value in opening.items()}
+    edits = [{**edit._asdict(), "value": _as_typed(edit.value)} for edit in playback.edits]
     inputs = [_input_table(tick, given) for tick, given in playback.inputs.changes()]
     ticks = max([playback.inputs.end, playback.tick, *(edit.tick for edit in playback.edits)])
     if inputs and playback.inputs.end < ticks:
         inputs.append({"tick": playback.inputs.end + 1})
-    lines = [f"format = {FORMAT}", f"ticks = {ticks}", f"settings = {_toml(opening, folder)}"]
-    for key, tables in (("input", inputs), ("edit", list(map(Edit._asdict, playback.edits)))):
+    heading = {"format": FORMAT, "scene": target_name(target), "ticks": ticks, "settings": opening}
+    lines = [f"{key} = {_toml(value, folder)}" for key, value in heading.items()]
+    for key, tables in (("input", inputs), ("edit", edits)):
         lines += [f"{key} = [", *(f"    {_toml(table, folder)}," for table in tables), "]"]
     write_file(path, "\n".join(lines) + "\n")
+
+
+def _as_typed(value: object) -> object:
+    """Values are read back as for `--set`, which would take a text such as `[paused]` for TOML."""
+    return (
+        _toml(value, Path()) if isinstance(value, str) and value.lstrip().startswith(TOML_STARTS) else value
+    )
 
 
 def _input_table(tick: int, given: Input) -> dict[str, object]:

@@ -137,9 +137,12 @@ class Stage:
         return [f"{error.file or production.brief.path}:{error.line or 1}: {error.cause}" for error in errors]
 
     def save_replay(self, path: PathLike) -> None:
-        """Write the input and edits so far to a file that `replay=` and `--replay` play back."""
+        """Write the input and edits so far to a file that `replay=` and `--replay` play back.
+
+        An existing file is replaced only if it is a replay.
+        """
         production = production_of(self)
-        save_replay(path, production.playback, production.settings)
+        save_replay(path, production.brief.path, production.playback, production.settings)
 
     def close(self) -> None:
         """Release everything that it holds in OpenGL. Closing twice is harmless."""

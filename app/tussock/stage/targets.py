@@ -15,6 +15,7 @@ from tussock.scene.scene import Scene, read_scene
 DEFAULT_SCENE = "meadow"
 SUBJECT = "subject"  # the layer made for an opened file
 
+_FOLDERS_SCENE = "scene.toml"
 _SHOWN_FIRST = (
     DEFAULT_SCENE,
     *("grass", "bending", "creatures", "cave", "swarm", "skeleton", "crowd", "lsystem", "glade"),
@@ -40,10 +41,17 @@ def target_path(target: PathLike) -> Path:
         return scenes[name]
     path = Path(os.path.abspath(name))
     if os.path.isdir(path) and name:
-        return path / "scene.toml"
+        return path / _FOLDERS_SCENE
     if not path.suffix and not os.path.exists(path):
         raise TussockError(unknown_name("scene", name, scenes))
     return path
+
+
+def target_name(path: Path) -> str:
+    """What a target is called on any machine. A `scene.toml` is told from others by its folder."""
+    if path in built_in_scenes().values():
+        return path.stem
+    return f"{path.parent.name}/{path.name}" if path.name == _FOLDERS_SCENE else path.name
 
 
 def open_scene(path: Path) -> Scene:

@@ -9,6 +9,7 @@ from typing import Any
 
 from tussock.errors import TussockError
 from tussock.formats.writing import check_writable
+from tussock.stage.replay import spare_other_files
 from tussock.stage.stage import DEFAULT_SIZE
 from tussock.stage.targets import DEFAULT_SCENE, target_path
 from tussock.window.display import Display, NoWindow
@@ -33,6 +34,7 @@ def launch(
         raise TussockError(f"a window is 1 to {MAX_WINDOW_SIDE:,} pixels a side, not {size[0]}x{size[1]}")
     path = target_path(target or DEFAULT_SCENE)  # a misspelt name should not flash a window
     if record:
+        spare_other_files(record)
         check_writable(record)
     try:
         display = Display(size, scale)

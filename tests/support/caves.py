@@ -2,6 +2,7 @@
 
 import functools
 import tempfile
+from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -134,13 +135,17 @@ def surfaces(run):
 
 
 def crossed(joints):
-    """For each tick, whether any shin crosses the next in its row."""
+    """For each tick, whether any thigh or shin crosses one of another leg of its row."""
 
     def side(a, b, point):
         return np.sign((b - a)[..., 0] * (point - a)[..., 1] - (b - a)[..., 1] * (point - a)[..., 0])
 
-    knees, feet = joints[:, 9:17], joints[:, 17:]
-    a, b, c, d = knees[:, :-2], feet[:, :-2], knees[:, 2:], feet[:, 2:]
+    # A bone is named by the joint that it starts from: a hip or a knee.
+    pairs = [
+        (one, other) for one, other in combinations(range(1, 17), 2) if other - one in (2, 4, 6, 10, 12, 14)
+    ]
+    one, other = np.transpose(pairs)
+    a, b, c, d = joints[:, one], joints[:, one + 8], joints[:, other], joints[:, other + 8]
     return ((side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))).any(axis=1)
 
 

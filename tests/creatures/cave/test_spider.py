@@ -62,6 +62,7 @@ def assert_sound(run, level):
     bones = np.linalg.norm(run.joints[:, 1:] - run.joints[:, run.parents[0, 1:]], axis=2)
     assert np.abs(bones / run.lengths[0, 1:] - 1).max() < 1e-6
     assert (run.feet == run.joints[:, -8:]).all()
+    assert not crossed(run.joints).any()
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -69,7 +70,23 @@ def test_a_minute_of_random_keys_breaks_nothing(seed):
     run = play(somewhere(the_cave(), seed), random_presses(seed))
     assert_sound(run, the_cave().level)
     assert run.attached.any() and not run.attached.all()
-    assert leaps(run.joints, 9, 17).max() < 17 and crossed(run.joints).mean() < 0.03
+    assert leaps(run.joints, 9, 17).max() < 11 and leaps(run.joints, 17, 25).max() < 15
+
+
+@pytest.mark.parametrize(
+    "tuning",
+    [
+        Tuning(walk_speed=200.0, run_speed=260.0),
+        Tuning(ride_height=14.0, step_height=12.0, breath=2.0),
+        Tuning(ride_height=24.0, step_height=0.0),
+        Tuning(gravity=3000.0, jump_height=300.0),
+    ],
+    ids=["fast", "low", "tall", "heavy"],
+)
+def test_nor_with_its_settings_at_their_limits(tuning):
+    run = play(Spider(the_cave(), tuning), random_presses(1, 30))
+    assert_sound(run, the_cave().level)
+    assert leaps(run.joints, 9, 17).max() < 11
 
 
 @pytest.mark.parametrize("rate", [3, 20, 144])
@@ -88,6 +105,20 @@ def test_standing_still_nothing_jitters_and_no_leg_steps(seed):
     assert (run.feet[:, run.planted[0]] == run.feet[0, run.planted[0]]).all()
     assert np.abs(np.diff(run.joints, axis=0)).max() < 0.1
     assert np.abs(np.diff(run.joints, 2, axis=0)).max() < 0.005
+
+
+def test_it_comes_to_rest_anywhere_round_a_spike_and_in_a_pit():
+    """Where legs are most crowded, and one may find nothing to hold."""
+    ground = ground_from(YARD)
+    x, y = ground.rails[:, :2].T
+    spider, stations = Spider(ground), np.flatnonzero((x > 290) & (x < 430) & ((y < 90) | (y > 200)))[::3]
+    assert len(stations) > 50
+    for station in stations:
+        spider.place(float(station))
+        play(spider, hold(0.2, "right") + hold(1.4))
+        run = play(spider, hold(3.2))
+        assert (run.planted == run.planted[0]).all()
+        assert np.abs(np.diff(run.joints, 2, axis=0)).max() < 0.1
 
 
 def test_it_breathes_at_rest():

@@ -35,10 +35,10 @@ def test_the_tour_reaches_every_area_on_floor_wall_and_ceiling(round_of_the_cave
         assert seen >= {"floor", "wall", "ceiling"}, area.name
 
 
-def test_on_the_tour_legs_seldom_cross_and_never_snap(round_of_the_cave):
+def test_on_the_tour_legs_never_cross_or_snap(round_of_the_cave):
     joints = round_of_the_cave[1].joints
-    assert crossed(joints).mean() < 0.001
-    assert leaps(joints, 9, 17).max() < 13 and leaps(joints, 17, 25).max() < 16
+    assert not crossed(joints).any()
+    assert leaps(joints, 9, 17).max() < 11 and leaps(joints, 17, 25).max() < 14
 
 
 def test_the_tour_ends_where_it_can_begin_again(round_of_the_cave):

@@ -10,6 +10,7 @@ from tussock.motion.smoothing import smooth
 
 CROUCH, TALL = 0.55, 1.45  # of the ride height
 PUSH_OFF = 0.07  # s of a jump in which its feet stay down, if they reach
+FASTEST_TURN = 13.0  # radians a second
 
 _DEAD_ZONE = 0.2
 _ACCELERATION, _BRAKING, _AIR_CONTROL = 800.0, 1400.0, 420.0  # px/s²
@@ -127,6 +128,7 @@ def ride(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning:
     me.sag_y, me.sag_vy = smooth(me.sag_y, me.sag_vy, 0.0, 0.0, 3.2, 0.6, 0.0, dt)
     me.calm = toward(me.calm, 1.0 if me.speed == 0.0 else 0.0, 2.0 * dt)
     breath = me.calm * tuning.breath * math.sin(me.age * math.tau / 3.2)
+    me.to_inhale = tuning.breath - breath
     x, y, up_x, up_y = ride_at(rails, me.station, me.height)
     x, y = x + me.sag_x + up_x * breath, y + me.sag_y + up_y * breath
 
@@ -190,7 +192,8 @@ def fly(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning: 
     if brushed >= 0 and me.airborne > _TIME_TO_GRIP:  # sliding down wet rock, or its legs would crumple
         angle, closing = math.atan2(x - me.x, me.y - y), True
     if me.airborne > PUSH_OFF:
-        me.angle += turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
+        turn = turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
+        me.angle = toward(me.angle, me.angle + turn, FASTEST_TURN * dt)
 
     reach = tuning.ride_height + _CATCH
     if me.no_grip <= 0.0 and nearest_point(outline, me.x, me.y, reach)[3] >= 0:

@@ -2,8 +2,10 @@
 
 import math
 
-from tussock.creatures.cave.anatomy import BONES, HIP_X, HIP_Y, LEGS, REST, SIDE, Record
-from tussock.creatures.cave.joints import Shin, cross, shin_of
+from tussock.creatures.cave.anatomy import BONES, HIP_X, HIP_Y, LEGS, PARTNER, REST, SIDE, Record
+from tussock.creatures.cave.body import turn_between
+from tussock.creatures.cave.gaps import Leg, contact
+from tussock.creatures.cave.joints import PINCHED, reaching
 from tussock.creatures.cave.rails import SLICK, WHEEL, Rails, ride_at, shifted
 from tussock.motion.collision import Outline, cast_ray
 from tussock.motion.kernel import inner_kernel
@@ -12,13 +14,16 @@ from tussock.motion.limbs import FOOT_STATE, LOOSE, Doubles
 # A score is px off the ideal place, negated. These are taken off it too.
 UNUSABLE = -1e9
 _POOR_GRIP = 7.0  # on a face at right angles to the rail
-_TANGLE = 14.0  # where the shin would cross the next in its row
+_AWKWARD = 14.0  # where a foot stands, if it is taut or near another leg; no new foothold may be either
 
 _FAN = (0.0, -0.3, 0.3, -0.7, 0.7)  # radians from straight down at a station
 _RAY = 2.6 * WHEEL
-_COMFORTABLE = 0.93  # of a leg's reach
+_COMFORTABLE, _TAUT = 0.93, 0.955  # of a leg's reach
 _NEAREST = 0.3  # of the way from the body to a foot's place of rest
-_ELBOW_ROOM = 1.5  # px between shins
+_ELBOW_ROOM, _BREATHING_ROOM = PINCHED + 0.5, PINCHED + 1.5  # px between legs: on the move, and at rest
+_WARINESS = 1.0  # px more for each of its tries
+_MOST_TILT = 0.35  # radians from the rail that the body is expected to keep
+_STAKE = 0.4  # of a shin
 
 Body = tuple[float, float, float, float]  # its place and its up
 
@@ -39,23 +44,33 @@ def hip_of(body: Body, leg: int) -> tuple[float, float]:
 
 
 @inner_kernel
-def _shin_to(body: Body, leg: int, x: float, y: float) -> Shin:
-    hip_x, hip_y = hip_of(body, leg)
-    return shin_of(leg, hip_x, hip_y, x, y)
+def _reaching(body: Body, leg: int, x: float, y: float) -> Leg:
+    return reaching(leg, complex(x - body[0], y - body[1]) * complex(body[3], body[2]))
 
 
 @inner_kernel
-def _tangles(body: Body, legs: Record, feet: Doubles, leg: int, x: float, y: float) -> bool:
-    shin, found = _shin_to(body, leg, x, y), False
-    for other in range(leg - 2, leg + 3, 4):
-        if 0 <= other < LEGS and feet[other, FOOT_STATE] != LOOSE:
-            found |= cross(shin, _shin_to(body, other, legs[other].hold_x, legs[other].hold_y), _ELBOW_ROOM)
-    return found
+def _staked(leg: Leg) -> Leg:
+    """A leg as if driven on into the rock. Round a spur, another would seem free to pass its foot."""
+    hip, knee, foot = leg
+    return hip, knee, foot + _STAKE * (foot - knee)
 
 
 @inner_kernel
-def _score(dx: float, dy: float, grip: float, tangled: bool) -> float:
-    return _POOR_GRIP * (grip - 1.0) - _TANGLE * tangled - math.sqrt(dx * dx + dy * dy)
+def _tangles(body: Body, legs: Record, feet: Doubles, leg: int, x: float, y: float, room: float) -> bool:
+    """Whether a foot at (x, y) would bring its leg within `room` px of another of its row."""
+    mine = _reaching(body, leg, x, y)
+    for other in range(leg % 2, LEGS, 2):
+        if other != leg and feet[other, FOOT_STATE] != LOOSE:
+            theirs = _reaching(body, other, legs[other].hold_x, legs[other].hold_y)
+            outer, inner = (mine, theirs) if BONES[leg, 0] > BONES[other, 0] else (theirs, mine)
+            if contact(_staked(outer) if other == PARTNER[leg] else outer, inner)[0] < room:
+                return True
+    return False
+
+
+@inner_kernel
+def _score(dx: float, dy: float, grip: float, awkward: bool) -> float:
+    return _POOR_GRIP * (grip - 1.0) - _AWKWARD * awkward - math.sqrt(dx * dx + dy * dy)
 
 
 @inner_kernel
@@ -76,11 +91,17 @@ def search(
     cast again from nearer the body.
     """
     x, y, up_x, up_y = ride_at(rails, shifted(rails, me.station, travel), me.height)
-    body = (x + 0.5 * me.sag_x, y + 0.5 * me.sag_y, up_x, up_y)
+    _, _, now_x, now_y = ride_at(rails, me.station, 0.0)
+    tilt = max(-_MOST_TILT, min(_MOST_TILT, turn_between(math.atan2(-now_x, now_y), me.angle)))
+    angle = math.atan2(-up_x, up_y) + tilt
+    body = (x + 0.5 * me.sag_x, y + 0.5 * me.sag_y, -math.sin(angle), math.cos(angle))
     hip_x, hip_y = hip_of(body, leg)
     ideal_x, ideal_y, _, _ = ride_at(rails, shifted(rails, me.station, offset), 0.0)
     x, y = float(legs[leg].hold_x), float(legs[leg].hold_y)
-    present = _score(x - ideal_x, y - ideal_y, legs[leg].grip, _tangles(body, legs, feet, leg, x, y))
+    room = _ELBOW_ROOM if me.speed else _BREATHING_ROOM
+    awkward = _tangles(body, legs, feet, leg, x, y, room) or span(leg, x - hip_x, y - hip_y) > _TAUT
+    present = _score(x - ideal_x, y - ideal_y, legs[leg].grip, awkward)
+    room += _WARINESS * legs[leg].tries
     best = (UNUSABLE, present, 0.0, 0.0, 0.0, 0.0)
     for retreat in range(5):
         along = offset - SIDE[leg] * 5.0 * retreat
@@ -100,10 +121,9 @@ def search(
             normal_x = outline.edges[edge, 3] - outline.edges[edge, 1]
             normal_y = outline.edges[edge, 0] - outline.edges[edge, 2]
             grip = (normal_x * up_x + normal_y * up_y) / math.sqrt(normal_x * normal_x + normal_y * normal_y)
-            tangled = _tangles(body, legs, feet, leg, hold_x, hold_y)
-            score = _score(hold_x - ideal_x, hold_y - ideal_y, grip, tangled)
-            if score > best[0]:
+            score = _score(hold_x - ideal_x, hold_y - ideal_y, grip, False)
+            if score > best[0] and not _tangles(body, legs, feet, leg, hold_x, hold_y, room):
                 best = (score, present, hold_x, hold_y, station, grip)
-        if best[0] > -_TANGLE:
+        if best[0] > -_AWKWARD:
             break
     return best

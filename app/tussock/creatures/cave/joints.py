@@ -1,104 +1,164 @@
-"""Keeping legs graceful: no knee whips round, and no shin passes through the next in its row."""
+"""Turning the legs' joints towards their goals, so that no leg snaps or passes through another of its row.
+
+A leg is two angles in the body's frame. However the body moves, legs that keep their angles stay apart, so
+there is always a safe move: none. A tick is made of small moves, each with a top speed. After each, legs in
+the air are pushed off their neighbours, and any that still touch take the move back. A planted leg that is
+hindered in either way lets go, and so never slides.
+"""
 
 import math
 
-from tussock.creatures.cave.anatomy import BONES, FEET, HIPS, KNEES, LEGS, SIDE
+from tussock.creatures.cave.anatomy import BONES, HIP_X, HIP_Y, LEGS, SIDE, Record
 from tussock.creatures.cave.body import turn_between
+from tussock.creatures.cave.gaps import Leg, contact, dot
 from tussock.motion.kernel import inner_kernel
-from tussock.motion.limbs import FOOT_STATE, STEPPING, Doubles, two_bone
+from tussock.motion.limbs import FOOT_STATE, LOOSE, PLANTED, PROGRESS, STEPPING, Doubles, two_bone
 
-Shin = tuple[float, float, float, float]  # a knee and a foot
+# Gaps between legs, in px.
+_CUSHION = 2.0  # a leg in the air is pushed back out to this
+PINCHED = 0.8  # of two planted legs this near, one lets go
+_TOUCHING = 0.25  # no two are ever nearer
 
-_FASTEST_KNEE, _FASTEST_FOOT = 540.0, 780.0  # px/s, about the hip
-_CROWDED, _GRAZING = 2.0, 0.3  # px from the next shin: if that stands, and if it is passing
-_MOST_GIVE = 12.0  # radians a second that a leg in the air turns to let another by
-_HALVINGS = 12  # in finding that turn: with fewer, a leg that rests on another would tremble
-
-
-@inner_kernel
-def shin_of(leg: int, hip_x: float, hip_y: float, x: float, y: float) -> Shin:
-    """The leg reaching for (x, y), with its knee outwards."""
-    return two_bone(hip_x, hip_y, x, y, BONES[leg, 0], BONES[leg, 1], -SIDE[leg])
+_FASTEST_KNEE, _FASTEST_FOOT = 570.0, 780.0  # px/s, about the hip
+_TIGHTEST_BEND = 2.9  # radians, when pushed
+_MOVES, _PUSHES = 8, 4  # in a tick, and after each move
+_MOST_PUSH = 0.7  # px at a time
 
 
 @inner_kernel
-def posed_shin(pose: Doubles, leg: int) -> Shin:
-    return pose[KNEES + leg, 0], pose[KNEES + leg, 1], pose[FEET + leg, 0], pose[FEET + leg, 1]
+def turn_by(angle: float) -> complex:
+    return complex(math.cos(angle), math.sin(angle))
 
 
 @inner_kernel
-def _straddles(a: Shin, b: Shin, margin: float) -> bool:
-    """Whether the ends of `b` are on both sides of the line of `a`, or within `margin` px of that."""
-    dx, dy = a[2] - a[0], a[3] - a[1]
-    knee, foot = dx * (b[1] - a[1]) - dy * (b[0] - a[0]), dx * (b[3] - a[1]) - dy * (b[2] - a[0])
-    margin *= math.sqrt(dx * dx + dy * dy)
-    return (knee < margin or foot < margin) and (knee > -margin or foot > -margin)
+def reaching(leg: int, foot: complex) -> Leg:
+    """The leg with its foot as near as it goes to a point of the body's frame, and its knee outwards."""
+    x, y = HIP_X[leg], HIP_Y[leg]
+    knee_x, knee_y, foot_x, foot_y = two_bone(
+        x, y, foot.real, foot.imag, BONES[leg, 0], BONES[leg, 1], -SIDE[leg]
+    )
+    return complex(x, y), complex(knee_x, knee_y), complex(foot_x, foot_y)
 
 
 @inner_kernel
-def cross(a: Shin, b: Shin, margin: float) -> bool:
-    return _straddles(a, b, margin) and _straddles(b, a, margin)
+def posed(legs: Record, leg: int) -> Leg:
+    """The leg as it is, in the body's frame."""
+    mine, hip = legs[leg], complex(HIP_X[leg], HIP_Y[leg])
+    return hip, complex(mine.knee_x, mine.knee_y), complex(mine.foot_x, mine.foot_y)
 
 
 @inner_kernel
-def crowded(pose: Doubles, feet: Doubles, leg: int) -> bool:
-    """Whether a shin is about to touch the next in its row."""
-    found = False
-    for other in range(leg - 2, leg + 3, 4):
-        if 0 <= other < LEGS:
-            margin = _GRAZING if feet[other, FOOT_STATE] == STEPPING else _CROWDED
-            found |= cross(posed_shin(pose, leg), posed_shin(pose, other), margin)
-    return found
+def aim(me: Record, mine: Record, leg: int, x: float, y: float, share: float) -> None:
+    """Give a leg the goal of going `share` of the way to having its foot at a point of the level."""
+    hip, knee, foot = reaching(leg, complex(x - me.x, y - me.y) * turn_by(-me.angle))
+    upper, lower = knee - hip, foot - knee
+    thigh = math.atan2(upper.imag, SIDE[leg] * upper.real)
+    bend = math.atan2(abs(dot(1j * upper, lower)), dot(upper, lower))
+    mine.goal_thigh = mine.thigh + share * turn_between(mine.thigh, thigh)
+    mine.goal_bend = mine.bend + share * (bend - mine.bend)
 
 
 @inner_kernel
-def _angles(hip_x: float, hip_y: float, shin: Shin) -> tuple[float, float]:
-    """The thigh's direction, and how far the knee is bent."""
-    thigh = math.atan2(shin[1] - hip_y, shin[0] - hip_x)
-    return thigh, abs(turn_between(thigh, math.atan2(shin[3] - shin[1], shin[2] - shin[0])))
+def arrived(mine: Record) -> bool:
+    return bool(abs(mine.goal_thigh - mine.thigh) + abs(mine.goal_bend - mine.bend) < 1e-9)
 
 
 @inner_kernel
-def unhurried(
-    pose: Doubles, leg: int, hip_x: float, hip_y: float, x: float, y: float, dt: float
-) -> tuple[float, float]:
-    """(x, y) itself, or else as far as the leg's joints can turn towards that from `pose` in `dt`."""
-    was_x, was_y = pose[HIPS + leg, 0], pose[HIPS + leg, 1]
-    thigh, bend = _angles(was_x, was_y, posed_shin(pose, leg))
-    new_thigh, new_bend = _angles(hip_x, hip_y, shin_of(leg, hip_x, hip_y, x, y))
-    swing = turn_between(thigh, new_thigh)
-    dx, dy = x - hip_x - pose[FEET + leg, 0] + was_x, y - hip_y - pose[FEET + leg, 1] + was_y
-    needed = max(abs(swing) * BONES[leg, 0] / _FASTEST_KNEE, math.sqrt(dx * dx + dy * dy) / _FASTEST_FOOT)
-    if needed <= dt:
-        return x, y
-    thigh += swing * dt / needed
-    shin = thigh - SIDE[leg] * (bend + (new_bend - bend) * dt / needed)
-    x = hip_x + BONES[leg, 0] * math.cos(thigh) + BONES[leg, 1] * math.cos(shin)
-    return x, hip_y + BONES[leg, 0] * math.sin(thigh) + BONES[leg, 1] * math.sin(shin)
+def _set(mine: Record, leg: int, thigh: float, bend: float) -> None:
+    mine.thigh, mine.bend = thigh, bend
+    upper, lower = BONES[leg, 0] * turn_by(thigh), BONES[leg, 1] * turn_by(thigh - bend)
+    mine.knee_x, mine.knee_y = HIP_X[leg] + SIDE[leg] * upper.real, HIP_Y[leg] + upper.imag
+    mine.foot_x, mine.foot_y = mine.knee_x + SIDE[leg] * lower.real, mine.knee_y + lower.imag
 
 
 @inner_kernel
-def _turned(pose: Doubles, leg: int, angle: float) -> Shin:
-    hip_x, hip_y = pose[HIPS + leg, 0], pose[HIPS + leg, 1]
-    dx, dy = pose[FEET + leg, 0] - hip_x, pose[FEET + leg, 1] - hip_y
-    sin, cos = math.sin(angle), math.cos(angle)
-    return shin_of(leg, hip_x, hip_y, hip_x + dx * cos - dy * sin, hip_y + dx * sin + dy * cos)
+def _turn(me: Record, mine: Record, leg: int, thigh: float, bend: float, dt: float) -> bool:
+    """End the present move at these angles. False if that is too fast, and it went only part of the way."""
+    still = mine.was_thigh - SIDE[leg] * me.spin / _MOVES  # speed is as seen from outside the turning body
+    swing, flex = thigh - still, bend - mine.was_bend
+    upper, lower = swing * BONES[leg, 0], (swing - flex) * BONES[leg, 1]
+    foot = math.sqrt(abs(upper * upper + lower * lower + 2.0 * upper * lower * math.cos(bend)))
+    haste = max(1.0, max(abs(upper) / _FASTEST_KNEE, foot / _FASTEST_FOOT) * _MOVES / dt)
+    _set(mine, leg, still + swing / haste, mine.was_bend + flex / haste)
+    return bool(haste == 1.0)
 
 
 @inner_kernel
-def give_way(pose: Doubles, leg: int, dt: float) -> Shin:
-    """A leg in the air, turned about its hip just far enough to clear its neighbours, if a little will do."""
-    shin = posed_shin(pose, leg)
-    for other in range(leg - 2, leg + 3, 4):
-        if not 0 <= other < LEGS:
-            continue
-        blocked, clear, theirs = 0.0, math.copysign(_MOST_GIVE * dt, leg - other), posed_shin(pose, other)
-        if cross(shin, theirs, 0.1) and not cross(_turned(pose, leg, clear), theirs, 0.1):
-            for _ in range(_HALVINGS):
-                middle = 0.5 * (blocked + clear)
-                if cross(_turned(pose, leg, middle), theirs, 0.1):
-                    blocked = middle
-                else:
-                    clear = middle
-            return _turned(pose, leg, clear)
-    return shin
+def _firmness(feet: Doubles, leg: int) -> int:
+    """2 for a planted leg, 1 for one that is landing and 0 for any other. The less firm gives way."""
+    if feet[leg, FOOT_STATE] == PLANTED:
+        return 2
+    return int(feet[leg, FOOT_STATE] == STEPPING and feet[leg, PROGRESS] >= 1.0)
+
+
+@inner_kernel
+def _leverage(legs: Record, leg: int, place: float, way: complex) -> tuple[float, float]:
+    """How far a place on a leg goes along `way` for each px that its thigh, and its shin, swings up."""
+    hip, knee, foot = posed(legs, leg)
+    upper = SIDE[leg] * dot(way, 1j * (knee - hip)) / BONES[leg, 0]
+    lower = SIDE[leg] * dot(way, 1j * (foot - knee)) / BONES[leg, 1]
+    return min(place, 1.0) * upper, max(place - 1.0, 0.0) * lower
+
+
+@inner_kernel
+def _swing(me: Record, mine: Record, leg: int, upper: float, lower: float, dt: float) -> None:
+    thigh, shin = upper / BONES[leg, 0], lower / BONES[leg, 1]
+    _turn(me, mine, leg, mine.thigh + thigh, max(0.0, min(mine.bend + thigh - shin, _TIGHTEST_BEND)), dt)
+
+
+@inner_kernel
+def _push_apart(me: Record, legs: Record, feet: Doubles, a: int, b: int, dt: float) -> bool:
+    """Part two legs by the least turn of their joints. False if they had room."""
+    gap, way, on_a, on_b = contact(posed(legs, a), posed(legs, b))
+    firm_a, firm_b = _firmness(feet, a), _firmness(feet, b)
+    room = PINCHED if firm_a and firm_b else PINCHED + (_CUSHION - PINCHED) * me.awake
+    if gap > room - 1e-6:
+        return False
+    if firm_a == 2 and firm_b == 2:
+        feet[b if me.speed > 0.0 else a, FOOT_STATE] = LOOSE  # the one in front has stood longer
+        return True
+    a_upper, a_lower = _leverage(legs, a, on_a, way * (firm_a <= firm_b))
+    b_upper, b_lower = _leverage(legs, b, on_b, -way * (firm_b <= firm_a))
+    leverage = math.sqrt(a_upper**2 + a_lower**2 + b_upper**2 + b_lower**2) + 1e-9
+    push = min(_MOST_PUSH, (room - gap) / leverage) / leverage
+    if firm_a <= firm_b:
+        _swing(me, legs[a], a, push * a_upper, push * a_lower, dt)
+    if firm_b <= firm_a:
+        _swing(me, legs[b], b, push * b_upper, push * b_lower, dt)
+    return True
+
+
+@inner_kernel
+def _take_back(legs: Record, feet: Doubles, a: int, b: int) -> bool:
+    """If two legs touch, undo one's move, and a planted one's last. False if nothing was undone."""
+    leg = a if legs[a].moved and (feet[a, FOOT_STATE] != PLANTED or not legs[b].moved) else b
+    mine = legs[leg]
+    if not mine.moved or contact(posed(legs, a), posed(legs, b))[0] > _TOUCHING:
+        return False
+    _set(mine, leg, mine.was_thigh, mine.was_bend)
+    mine.moved = 0.0
+    if feet[leg, FOOT_STATE] == PLANTED:
+        feet[leg, FOOT_STATE] = LOOSE
+    return True
+
+
+@inner_kernel
+def turn_joints(me: Record, legs: Record, feet: Doubles, dt: float) -> None:
+    """Take every leg to its goal, or as near as its speed and the others let it."""
+    for left in range(_MOVES, 0, -1):
+        for leg in range(LEGS):
+            mine = legs[leg]
+            mine.was_thigh, mine.was_bend, mine.moved = mine.thigh, mine.bend, 1.0
+            thigh = mine.thigh + (mine.goal_thigh - mine.thigh) / left
+            bend = mine.bend + (mine.goal_bend - mine.bend) / left
+            if not _turn(me, mine, leg, thigh, bend, dt) and feet[leg, FOOT_STATE] == PLANTED:
+                feet[leg, FOOT_STATE] = LOOSE
+        passes, unsettled = 0, True
+        while unsettled:  # this ends, since a leg can take its move back only once
+            passes, unsettled = passes + 1, False
+            for a in range(LEGS):
+                for b in range(a + 2, LEGS, 2):
+                    if passes <= _PUSHES:
+                        unsettled |= _push_apart(me, legs, feet, a, b, dt)
+                    else:
+                        unsettled |= _take_back(legs, feet, a, b)

@@ -1,7 +1,8 @@
-"""The spider's legs: choosing when to step, and hanging when there is nothing to hold."""
+"""The spider's gait: when each leg steps, lands and lets go."""
 
 import math
 
+from tussock.creatures.cave.aloft import hang, keep_clear
 from tussock.creatures.cave.anatomy import (
     BONES,
     FEET,
@@ -9,6 +10,7 @@ from tussock.creatures.cave.anatomy import (
     HIPS,
     KNEES,
     LEGS,
+    PARTNER,
     REST,
     SIDE,
     Record,
@@ -16,9 +18,9 @@ from tussock.creatures.cave.anatomy import (
 )
 from tussock.creatures.cave.body import PUSH_OFF
 from tussock.creatures.cave.footholds import UNUSABLE, hip_of, search, span
-from tussock.creatures.cave.joints import Shin, crowded, give_way, shin_of, unhurried
+from tussock.creatures.cave.joints import aim, arrived, posed, turn_by, turn_joints
 from tussock.creatures.cave.rails import HEADROOM, Rails, distance_along, ride_at, shifted
-from tussock.motion.collision import Outline, push_out
+from tussock.motion.collision import Outline
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.limbs import (
     DURATION,
@@ -34,7 +36,6 @@ from tussock.motion.limbs import (
     Doubles,
     advance_step,
     begin_step,
-    dangle,
     may_step,
 )
 
@@ -42,14 +43,12 @@ _CLEARLY_BETTER = 5.5  # px of score
 _OVERSTRETCHED = 0.985  # of a leg's reach
 _APART = 7.0  # px that a foothold keeps from the next in its row
 _WINDOW = 0.3  # of a gait cycle, in which a group may lift
+_OVERDUE = 0.72  # of a stroke behind its place of rest
 _GRAB_TIME = 0.075  # s for a hanging leg to reach a foothold
-_FASTEST_FOOT = 480.0  # px/s
-_FOLDED = 13.0  # px short of fully folded: any nearer the hip, a moving foot would whip the knee round
-_BUMP = 4.0  # px
-_SLACK, _TENSE = 90.0, 260.0  # 1/s²: a loose limb's muscle, with the body on a surface and in flight
-_LIMB_INERTIA = 0.07  # s
-_OUTERMOST_FIRST = (0, 7, 1, 6, 2, 5, 3, 4)  # giving way lifts an outer leg, and lowers an inner one
-_SHELTER = 0.75  # of the air that would drag a limb behind the body
+_PATIENCE = 0.1  # s that a late foot goes on trying to land
+_STEP_SPEED = 480.0  # px/s: a long step takes longer
+_AT_REST = 6.0  # px/s: more than any breath
+_DROWSY, _ASLEEP = 0.6, 1.1  # s at rest, between which a loose limb stiffens, lest it tremble on a neighbour
 
 
 @inner_kernel
@@ -61,7 +60,7 @@ def _rest(me: Record, leg: int) -> float:
 
 
 @inner_kernel
-def _aim(me: Record, legs: Record, feet: Doubles, leg: int, rails: Rails, offset: float) -> float:
+def _in_order(me: Record, legs: Record, feet: Doubles, leg: int, rails: Rails, offset: float) -> float:
     """`offset` px along the rail from the body, held short of the leg's neighbours in its row."""
     if leg >= 2 and feet[leg - 2, FOOT_STATE] != LOOSE:
         offset = max(offset, distance_along(rails, me.station, legs[leg - 2].station) + _APART)
@@ -79,17 +78,17 @@ def planted_on_side(feet: Doubles, side: float) -> int:
 
 
 @inner_kernel
-def _wants_to_step(me: Record, feet: Doubles, leg: int, lag: float, gain: float, urgent: bool) -> bool:
+def _wants_to_step(me: Record, feet: Doubles, leg: int, lag: float, gain: float) -> bool:
     """`lag` is how far the foot trails its place of rest, and `gain` how much better the best foothold is."""
     if gain < _CLEARLY_BETTER or planted_on_side(feet, SIDE[leg]) < 2:
         return False
-    if urgent:
-        return True
     if me.speed == 0.0:
         return may_step(feet, GROUP, leg)
+    if lag > _OVERDUE * me.stroke and feet[PARTNER[leg], FOOT_STATE] == PLANTED:
+        return True  # any later, it would hold up the leg behind
     cycle = (me.phase if me.speed > 0.0 else _WINDOW - me.phase) + 0.5 * GROUP[leg]
     its_turn = cycle - math.floor(cycle) < _WINDOW and lag > -0.1 * me.stroke
-    return (its_turn or lag > me.stroke) and may_step(feet, GROUP, leg)
+    return its_turn and may_step(feet, GROUP, leg)
 
 
 @inner_kernel
@@ -97,7 +96,6 @@ def _walk(
     me: Record,
     legs: Record,
     feet: Doubles,
-    pose: Doubles,
     leg: int,
     rails: Rails,
     outline: Outline,
@@ -117,7 +115,7 @@ def _walk(
         speed = me.heading * max(abs(speed), min(abs(speed) + 40.0, tuning.walk_speed))
     direction, rest = max(-1.0, min(1.0, speed / 40.0)), _rest(me, leg)
     lead = 0.0 if state == LOOSE and GROUP[leg] == 0 else 0.5 * me.stroke * direction
-    offset = _aim(me, legs, feet, leg, rails, rest + speed * time + lead)
+    offset = _in_order(me, legs, feet, leg, rails, rest + speed * time + lead)
     score, present, x, y, station, grip = search(me, legs, feet, leg, rails, outline, offset, speed * time)
     gain = score - present
 
@@ -128,7 +126,7 @@ def _walk(
         feet[leg, FOOT_STATE] = LOOSE
     else:
         lag = (rest - distance_along(rails, me.station, mine.station)) * math.copysign(1.0, me.speed)
-        go = _wants_to_step(me, feet, leg, lag, gain, crowded(pose, feet, leg))
+        go = _wants_to_step(me, feet, leg, lag, gain / (1.0 + mine.tries))
     if go:
         mine.hold_x, mine.hold_y, mine.station, mine.grip = x, y, station, grip
     if go and state != STEPPING:
@@ -139,7 +137,8 @@ def _walk(
         if state == LOOSE:  # swing round the body, and not through it
             up_x, up_y = 0.5 * (x + feet[leg, FOOT_X]) - me.x, 0.5 * (y + feet[leg, FOOT_Y]) - me.y
             lift = max(0.0, 0.8 * BONES[leg, 1] / (math.sqrt(up_x * up_x + up_y * up_y) + 1e-6) - 1.0)
-        begin_step(feet, leg, x, y, up_x * lift, up_y * lift, max(time, distance / _FASTEST_FOOT))
+        begin_step(feet, leg, x, y, up_x * lift, up_y * lift, max(time, distance / _STEP_SPEED))
+        mine.tries += 1.0
     elif state == STEPPING:  # bend the step round to a new foothold, and be on it exactly in time
         share = 1.5 * dt / max(time, dt)
         feet[leg, TO_X] = mine.hold_x + (feet[leg, TO_X] - mine.hold_x) * max(0.0, 1.0 - share)
@@ -147,65 +146,26 @@ def _walk(
 
 
 @inner_kernel
-def _hang(
-    me: Record, limb: Doubles, leg: int, hip_x: float, hip_y: float, tuning: Tuning, dt: float
-) -> tuple[float, float]:
-    """A ragdoll limb, with just enough muscle to stay on its own side. In flight it spreads for a landing."""
-    out, down = 0.8 * REST[leg] + SIDE[leg] * 5.0, 27.0 - 0.33 * abs(REST[leg])
-    sin, cos = math.sin(me.angle), math.cos(me.angle)
-    x, y = me.x + out * cos + down * sin, me.y + out * sin - down * cos
-    knee_x, knee_y, x, y = shin_of(leg, hip_x, hip_y, x, y)
-    muscle = _SLACK if me.attached else _TENSE
-    sin, cos = math.sin(me.spin), math.cos(me.spin)
-    for joint in range(2):
-        dx, dy = limb[joint, 0] - me.x, limb[joint, 1] - me.y
-        limb[joint, 0], limb[joint, 1] = me.x + dx * cos - dy * sin, me.y + dx * sin + dy * cos
-        # The pose is reckoned from where the body was, since the limb has yet to move.
-        pull_x = muscle * ((x if joint else knee_x) - me.vx * dt - limb[joint, 0])
-        pull_y = muscle * ((y if joint else knee_y) - me.vy * dt - limb[joint, 1])
-        limb[joint, 2] += (pull_x + _SHELTER * me.vx / _LIMB_INERTIA) * dt
-        limb[joint, 3] += (pull_y + _SHELTER * me.vy / _LIMB_INERTIA) * dt
-    dangle(limb, hip_x, hip_y, BONES[leg], 0.0, -tuning.gravity, _LIMB_INERTIA, dt)
-    return limb[1, 0], limb[1, 1]
-
-
-@inner_kernel
-def _keep_clear(
-    me: Record,
-    feet: Doubles,
-    leg: int,
-    outline: Outline,
-    hip_x: float,
-    hip_y: float,
-    x: float,
-    y: float,
-    dt: float,
-) -> tuple[float, float]:
-    """Ease a foot that is in the air at (x, y) away from its hip and out of the rock, without a jerk."""
-    stepping = feet[leg, FOOT_STATE] == STEPPING
-    fold = _FOLDED + BONES[leg, 1] - BONES[leg, 0]
-    if stepping:
-        fold *= min(1.0, 5.0 * feet[leg, PROGRESS], 5.0 * (1.0 - feet[leg, PROGRESS]))
-    unfold = max(1.0, fold / (math.sqrt((x - hip_x) ** 2 + (y - hip_y) ** 2) + 1e-6))
-    x, y = hip_x + (x - hip_x) * unfold, hip_y + (y - hip_y) * unfold
-    clear_x, clear_y, _ = push_out(outline, x, y, 0.5)
-    if stepping:  # over a bump, but past a spur: pushed out of that, it would jump from one side to the other
-        share = max(0.0, min(1.0, 2.0 - math.sqrt((clear_x - x) ** 2 + (clear_y - y) ** 2) / _BUMP))
-        return x + (clear_x - x) * share, y + (clear_y - y) * share
-    dx, dy = clear_x - feet[leg, FOOT_X] - me.vx * dt, clear_y - feet[leg, FOOT_Y] - me.vy * dt
-    excess = max(0.0, 1.0 - 1.5 * _FASTEST_FOOT * dt / (math.sqrt(dx * dx + dy * dy) + 1e-6))
-    return clear_x - dx * excess, clear_y - dy * excess
-
-
-@inner_kernel
-def _put(me: Record, feet: Doubles, limbs: Doubles, pose: Doubles, leg: int, shin: Shin) -> None:
-    """Record where a leg is, and keep its ragdoll ready to take over from there."""
-    limb = limbs[leg]
+def _put(me: Record, legs: Record, feet: Doubles, limbs: Doubles, pose: Doubles, leg: int, dt: float) -> None:
+    """Record where a leg has got to, and keep its ragdoll ready to take over from there."""
+    mine, limb = legs[leg], limbs[leg]
+    for joint in range(3):
+        point = complex(me.x, me.y) + posed(legs, leg)[joint] * turn_by(me.angle)
+        pose[HIPS + joint * LEGS + leg, 0], pose[HIPS + joint * LEGS + leg, 1] = point.real, point.imag
+    if feet[leg, FOOT_STATE] == STEPPING and feet[leg, PROGRESS] >= 1.0:
+        if arrived(mine):
+            feet[leg, FOOT_STATE] = PLANTED
+        elif (feet[leg, PROGRESS] - 1.0) * feet[leg, DURATION] > _PATIENCE:
+            feet[leg, FOOT_STATE] = LOOSE
+    if me.still == 0.0:
+        mine.tries = 0.0
+    for axis in range(2):
+        if feet[leg, FOOT_STATE] == PLANTED:  # exactly, whatever the angles have rounded to
+            pose[FEET + leg, axis] = feet[leg, TO_X + axis]
+        limb[0, axis], limb[1, axis] = pose[KNEES + leg, axis], pose[FEET + leg, axis]
+        feet[leg, FOOT_X + axis] = pose[FEET + leg, axis]
     if feet[leg, FOOT_STATE] != LOOSE:
         limb[0, 2], limb[0, 3], limb[1, 2], limb[1, 3] = me.vx, me.vy, 0.5 * me.vx, 0.5 * me.vy
-    limb[0, 0], limb[0, 1], limb[1, 0], limb[1, 1] = shin
-    pose[KNEES + leg, 0], pose[KNEES + leg, 1], pose[FEET + leg, 0], pose[FEET + leg, 1] = shin
-    feet[leg, FOOT_X], feet[leg, FOOT_Y] = shin[2], shin[3]
 
 
 @inner_kernel
@@ -224,36 +184,37 @@ def move_legs(
     """Move every leg by `dt`, and write its joints to `pose`. No step is quicker than `shortest`."""
     speed = abs(me.speed)
     me.rise = min(me.height, rails[int(me.station), HEADROOM]) - tuning.ride_height
+    resting = me.attached and speed == 0.0 and abs(me.vx) + abs(me.vy) < _AT_REST
+    me.still = me.still + dt if resting else 0.0
+    me.awake = max(0.0, min(1.0, (_ASLEEP - me.still) / (_ASLEEP - _DROWSY)))
     me.stroke = 17.0 + 0.025 * speed
     me.swing = max(0.075, min(0.15, 0.82 * me.stroke / (speed + 1.0)))
     sin, cos = math.sin(me.angle), math.cos(me.angle)
     _, _, up_x, up_y = ride_at(rails, me.station, 0.0)
     upright = up_y * cos - up_x * sin if me.attached else -1.0  # to its surface
+    inhale = me.to_inhale if resting else 0.0  # a foot that a breath would pull off had better move now
     for leg in range(LEGS):
         hip_x, hip_y = hip_of((me.x, me.y, -sin, cos), leg)
-        strained = span(leg, feet[leg, FOOT_X] - hip_x, feet[leg, FOOT_Y] - hip_y) > _OVERSTRETCHED
+        dx, dy = feet[leg, FOOT_X] - hip_x - up_x * inhale, feet[leg, FOOT_Y] - hip_y - up_y * inhale
+        strained = span(leg, dx, dy) > _OVERSTRETCHED
         # Until the body has turned to a new surface, legs would reach across each other.
         if upright > (0.8 if feet[leg, FOOT_STATE] == LOOSE else 0.0):
-            _walk(me, legs, feet, pose, leg, rails, outline, tuning, strained, shortest, dt)
+            _walk(me, legs, feet, leg, rails, outline, tuning, strained, shortest, dt)
         elif strained or feet[leg, FOOT_STATE] == STEPPING or me.attached or me.airborne > PUSH_OFF:
             feet[leg, FOOT_STATE] = LOOSE  # in a jump, feet push off for as long as they reach
 
-        in_the_air = feet[leg, FOOT_STATE] != PLANTED
-        advance_step(feet, leg, dt)
+        landing = advance_step(feet, leg, dt)
         x, y = feet[leg, FOOT_X], feet[leg, FOOT_Y]
         if feet[leg, FOOT_STATE] == PLANTED and span(leg, x - hip_x, y - hip_y) > 1.0:
             feet[leg, FOOT_STATE] = LOOSE  # the body went elsewhere during the step
         elif feet[leg, FOOT_STATE] == LOOSE:
-            x, y = _hang(me, limbs[leg], leg, hip_x, hip_y, tuning, dt)
+            x, y = hang(me, limbs[leg], leg, hip_x, hip_y, tuning, dt)
         if feet[leg, FOOT_STATE] != PLANTED:
-            x, y = _keep_clear(me, feet, leg, outline, hip_x, hip_y, x, y, dt)
-        if in_the_air:
-            x, y = unhurried(pose, leg, hip_x, hip_y, x, y, dt)
-        if feet[leg, FOOT_STATE] == PLANTED and (x != feet[leg, FOOT_X] or y != feet[leg, FOOT_Y]):
-            feet[leg, FOOT_STATE], feet[leg, PROGRESS] = STEPPING, 1.0  # it is late, and lands when it can
-        pose[HIPS + leg, 0], pose[HIPS + leg, 1] = hip_x, hip_y
-        _put(me, feet, limbs, pose, leg, shin_of(leg, hip_x, hip_y, x, y))
+            x, y = keep_clear(me, feet, leg, outline, hip_x, hip_y, x, y, dt)
+        elif landing:  # it is planted only once its joints have got there
+            feet[leg, FOOT_STATE], feet[leg, PROGRESS] = STEPPING, max(1.0, feet[leg, PROGRESS])
+        aim(me, legs[leg], leg, x, y, me.awake if feet[leg, FOOT_STATE] == LOOSE else 1.0)
 
-    for leg in _OUTERMOST_FIRST:
-        if feet[leg, FOOT_STATE] != PLANTED:
-            _put(me, feet, limbs, pose, leg, give_way(pose, leg, dt))
+    turn_joints(me, legs, feet, dt)
+    for leg in range(LEGS):
+        _put(me, legs, feet, limbs, pose, leg, dt)

@@ -14,7 +14,7 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
-from tussock.creatures.cave.body import ease, fly, jump, ride, turn_between
+from tussock.creatures.cave.body import FASTEST_TURN, ease, fly, jump, ride, turn_between
 from tussock.creatures.cave.legs import move_legs, planted_on_side
 from tussock.creatures.cave.rails import Rails, ride_at
 from tussock.motion.collision import Outline, push_out
@@ -25,7 +25,6 @@ from tussock.motion.smoothing import smooth
 SUBSTEP = 1 / 60  # longer ticks are cut up, so the spider is the same animal at any tick rate
 SIGHT = 150.0  # px
 
-_FASTEST_TURN = 13.0  # radians a second
 _BLINK_EVERY, _BLINK = 4.1, 0.14  # s
 
 
@@ -41,7 +40,7 @@ def _tilt(me: Record, feet: Doubles, rails: Rails, dt: float) -> None:
     if holding == LEGS:
         angle += 0.5 * max(-0.7, min(0.7, turn_between(angle, math.atan2(dy, dx))))
     turn = turn_between(me.angle, angle) * ease(24.0, dt)
-    me.angle += max(-_FASTEST_TURN * dt, min(_FASTEST_TURN * dt, turn))
+    me.angle += max(-FASTEST_TURN * dt, min(FASTEST_TURN * dt, turn))
 
 
 @inner_kernel

@@ -6,8 +6,9 @@ import pytest
 
 from tussock.errors import TussockError
 from tussock.formats.toml_file import load_toml, validate
-from tussock.motion.lsystem import LSystem, Module, Turtle, spell
+from tussock.motion import LSystem, Turtle
 from tussock.motion.lsystem.rewrite import RuleSet
+from tussock.motion.lsystem.rules import Module, spell
 
 HOGEWEG = {
     "axiom": "F1F1F1",

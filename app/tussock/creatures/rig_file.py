@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from tussock.errors import TussockError
 from tussock.formats.settings import Color, File, Settings, Vec2, setting
 from tussock.motion.bezier import MAX_PATH_POINTS, BezierPath
-from tussock.motion.lsystem import LSystem, Turtle
+from tussock.motion.lsystem.system import LSystem
+from tussock.motion.lsystem.turtle import Turtle
 from tussock.motion.rig import MAX_NODES
 
 MAX_SIZE = 1e6  # any length, width or speed

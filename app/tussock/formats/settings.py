@@ -20,6 +20,7 @@ from pydantic_core import InitErrorDetails
 
 from tussock.errors import TussockError
 from tussock.formats.files import exists, find_file
+from tussock.formats.toml_file import setting_error
 from tussock.paths import ASSETS, SHADERS
 
 _HEX_COLOR = re.compile(r"#?([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
@@ -42,6 +43,22 @@ class Settings(BaseModel):
                 problem = InitErrorDetails(type="float_type", loc=(key,), input=value)
                 raise ValidationError.from_exception_data(cls.__name__, [problem])
         return table
+
+
+class PublicSettings(Settings):
+    """Settings that programs make for themselves, and so must fail as the rest of the API does."""
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as failure:
+            raise setting_error(failure, type(self), values) from None
+
+    # Otherwise pydantic would read files' tables through it too, and lose the folder that they are in.
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise TussockError(f"this {type(self).__name__} cannot be changed; make a new one")
 
 
 def setting(

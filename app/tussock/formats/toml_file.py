@@ -78,13 +78,17 @@ def validate(model: type[Model], data: object, folder: Path) -> Model:
     try:
         return model.model_validate(data, context={"folder": folder})
     except ValidationError as failure:
-        # A misspelt key also leaves the real one missing; the misspelling is the cause.
-        problem = min(
-            failure.errors(), key=lambda found: (found["type"] != "extra_forbidden", -len(found["loc"]))
-        )
+        raise setting_error(failure, model, data) from None
+
+
+def setting_error(failure: ValidationError, model: type[BaseModel], data: object) -> SettingError:
+    """Pydantic's complaints about `data`, as the one that says most."""
+    # A misspelt key also leaves the real one missing; the misspelling is the cause.
+    problem = min(
+        failure.errors(), key=lambda found: (found["type"] != "extra_forbidden", -len(found["loc"]))
+    )
     key_path = tuple(_keys_within(data, problem))
-    error = SettingError(_explain(problem, key_path, model), *key_path)
-    raise error
+    return SettingError(_explain(problem, key_path, model), *key_path)
 
 
 def nested_models(annotation: object) -> Iterator[type[BaseModel]]:

@@ -7,7 +7,8 @@ from tussock.lazy import lazy_exports
 if TYPE_CHECKING:
     from tussock.motion.bezier import BezierPath
     from tussock.motion.easings import EASINGS, easing
-    from tussock.motion.lsystem import LSystem, Turtle
+    from tussock.motion.lsystem.system import LSystem
+    from tussock.motion.lsystem.turtle import Turtle
     from tussock.motion.rig import Node, Rig, Step
     from tussock.motion.rig_batch import RigBatch
     from tussock.motion.timeline import Timeline, TweenManager
@@ -35,13 +36,13 @@ __getattr__ = lazy_exports(
         "Accessor": "tussock.motion.tween",
         "BezierPath": "tussock.motion.bezier",
         "EASINGS": "tussock.motion.easings",
-        "LSystem": "tussock.motion.lsystem",
+        "LSystem": "tussock.motion.lsystem.system",
         "Node": "tussock.motion.rig",
         "Rig": "tussock.motion.rig",
         "RigBatch": "tussock.motion.rig_batch",
         "Step": "tussock.motion.rig",
         "Timeline": "tussock.motion.timeline",
-        "Turtle": "tussock.motion.lsystem",
+        "Turtle": "tussock.motion.lsystem.turtle",
         "Tween": "tussock.motion.tween",
         "TweenManager": "tussock.motion.timeline",
         "easing": "tussock.motion.easings",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tussock.motion.lsystem import Drawing
+from tussock.motion.lsystem.turtle import Drawing
 
 Array = NDArray[np.float64]
 

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from tussock.formats.settings import Color, File, Settings, setting
-from tussock.motion.lsystem import LSystem, Turtle
+from tussock.motion.lsystem.system import LSystem
+from tussock.motion.lsystem.turtle import Turtle
 
 Shape = Literal["oak", "birch", "needles", "leaf", "frond", "blossom", "daisy"]
 

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, ValidationError, model_validator
 
-from tussock.formats.settings import Settings, setting
+from tussock.formats.settings import PublicSettings, Settings, setting
 from tussock.formats.toml_file import SettingError
 from tussock.formats.toml_lines import KeyPath
 from tussock.motion.lsystem.rewrite import RuleError, RuleSet, explain_arithmetic
@@ -49,7 +49,7 @@ class _Stage(NamedTuple):
     steps: int
 
 
-class LSystem(Settings):
+class LSystem(PublicSettings):
     """A word and the rules that grow it. `rules` run first, and then each of `stages`."""
 
     axiom: str = setting(..., "The word that growth starts from.")

@@ -12,8 +12,9 @@ from pydantic import Field
 from pyglm import glm
 
 from tussock.errors import TussockError
-from tussock.formats.settings import Settings, Vec3, setting
-from tussock.motion.lsystem.rules import Module, spell
+from tussock.formats.settings import PublicSettings, Vec3, setting
+from tussock.motion.lsystem.rewrite import explain_arithmetic
+from tussock.motion.lsystem.rules import Module, Template, Word, spell
 
 MAX_REACH = 1e12  # from the root; far enough for anything, and near enough to square in single precision
 
@@ -50,7 +51,7 @@ class Drawing:
         return np.stack([self.points[self.parents[self.drawn]], self.points[self.drawn]], axis=1)
 
 
-class Turtle(Settings):
+class Turtle(PublicSettings):
     """How a word is drawn. The turtle starts at the origin, heading up."""
 
     angle: float = setting(25.0, "A turn that gives no angle of its own.", low=-360, high=360, unit="°")
@@ -65,13 +66,25 @@ class Turtle(Settings):
     tropism: Vec3 = setting((0, 0, 0), "A pull that turns each step towards it, in radians a step at most.")
     symbols: dict[_Symbol, _Symbol] = setting({}, 'Symbols that stand for others, such as `{ G = "F" }`.')
 
-    def walk_2d(self, word: Iterable[Module], seed: int = 0) -> Drawing:
+    def walk_2d(self, word: Iterable[Module] | str, seed: int = 0) -> Drawing:
         """Draw in the plane. Pitch and roll do nothing, and `+` turns anticlockwise with y up."""
         return _Walk(self, seed, dimensions=2).through(word)
 
-    def walk_3d(self, word: Iterable[Module], seed: int = 0) -> Drawing:
+    def walk_3d(self, word: Iterable[Module] | str, seed: int = 0) -> Drawing:
         """Draw in space, with y up. A word with no pitch or roll stays in the plane z = 0."""
         return _Walk(self, seed, dimensions=3).through(word)
+
+
+def _read(text: str, rng: Random) -> Word:
+    """A word written as an axiom is."""
+    try:
+        template = Template(text, (), {})
+    except ValueError as error:
+        raise TussockError(f"in the word {text!r:.60}: {error}") from None
+    try:
+        return template.fill((), rng)
+    except (ArithmeticError, ValueError) as error:
+        raise TussockError(f"the word {text!r:.60} {explain_arithmetic(error)}") from None
 
 
 class _Walk:
@@ -91,9 +104,14 @@ class _Walk:
         self.pull = 1.0
         self.saved: list[tuple[int, glm.dquat, float, float, float]] = []
 
-    def through(self, word: Iterable[Module]) -> Drawing:
-        for symbol, params in word:
-            self._obey(self.turtle.symbols.get(symbol, symbol), params)
+    def through(self, word: Iterable[Module] | str) -> Drawing:
+        try:
+            for symbol, params in _read(word, self.rng) if isinstance(word, str) else word:
+                if len(symbol) != 1:
+                    raise ValueError
+                self._obey(self.turtle.symbols.get(symbol, symbol), params)
+        except (TypeError, ValueError):
+            raise TussockError(f"a turtle walks a text or what `grow` returns, not {word!r:.60}") from None
         parents, drawn, widths, depths = zip(*self.nodes, strict=True)
         return Drawing(
             np.array(glm.array(self.points), dtype=np.float64)[:, : self.dimensions].copy(),

@@ -63,7 +63,7 @@ def test_a_member_is_posed_as_a_player_would_be(data):
             theirs.color,
             theirs.vertices.tolist(),
         )
-    assert [crowd.track(0, member).animation for member in (4, 6, 7)] == ["walk", "kick", "walk"]
+    assert [crowd.track(member).animation for member in (4, 6, 7)] == ["walk", "kick", "walk"]
 
 
 def test_threads_give_identical_bytes(data):
@@ -97,7 +97,7 @@ def test_members_can_be_posed_at_any_time_and_have_their_own_events(data):
     crowd.time_scale = [1, 1, 0]
     crowd.advance(0.1)
     assert [[event.name for event in crowd.events(member)] for member in range(3)] == [[], ["step"], []]
-    assert [crowd.track(0, member).time for member in range(3)] == pytest.approx([0.2, 7.55, 0.6])
+    assert [crowd.track(member).time for member in range(3)] == pytest.approx([0.2, 7.55, 0.6])
 
 
 def test_a_sliders_colours_do_not_build_up(data):
@@ -150,3 +150,21 @@ def test_playing_imports_no_opengl():
         "import sys; from tussock.spine import Player, load; print({'moderngl', 'pyglet'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_bare_number_is_a_member_and_never_a_track(data):
+    crowd = spine.Crowd(data, 9)
+    crowd.set_animation("walk", members=7)
+    crowd.set_animation("kick", track=7, members=0)
+    assert (crowd.track(7).animation, crowd.track(0, track=7).animation, crowd.track(0)) == (
+        "walk",
+        "kick",
+        None,
+    )
+    for call in (
+        lambda: crowd.set_empty_animation(7),
+        lambda: crowd.set_time(0, 7),
+        lambda: crowd.track(0, 7),
+    ):
+        with pytest.raises(TypeError):
+            call()

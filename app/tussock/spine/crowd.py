@@ -121,18 +121,18 @@ class Crowd:
         who, cues = checks.chosen(members, len(self)), self._state.cues
         cues.queue(who, track, cues.number(name), loop, mix, checks.spread(delay, who.shape, "delay"))
 
-    def set_empty_animation(self, track: int = 0, mix: float = 0.0, members: Chosen = None) -> None:
+    def set_empty_animation(self, *, track: int = 0, mix: float = 0.0, members: Chosen = None) -> None:
         """Fade a track out over `mix` seconds."""
         who, cues = checks.chosen(members, len(self)), self._state.cues
         cues.start(who, track, cues.empty, False, mix, np.zeros(len(who)))
 
-    def set_time(self, times: ArrayLike, track: int = 0, members: Chosen = None) -> None:
+    def set_time(self, times: ArrayLike, *, track: int = 0, members: Chosen = None) -> None:
         """Jump to these seconds of what is playing, without firing the events in between."""
         who = checks.chosen(members, len(self))
         self._state.cues.set_time(who, track, checks.spread(times, who.shape, "times"))
 
-    def track(self, track: int = 0, member: int = 0) -> Track | None:
-        """What is playing on a track, or None if nothing is."""
+    def track(self, member: int, *, track: int = 0) -> Track | None:
+        """What is playing on one of a member's tracks, or None if nothing is."""
         track, member = checks.whole(track, "a track's number", 0, MAX_TRACKS - 1), self._member(member)
         cues = self._state.cues
         return Track(cues, member, track) if cues.tracks["count"][member, track : track + 1].any() else None
@@ -143,6 +143,7 @@ class Crowd:
         position: ArrayLike | None = None,
         angle: ArrayLike | None = None,
         mix: ArrayLike = 1.0,
+        *,
         members: Chosen = None,
     ) -> None:
         """Hold a bone at a world position, at a world angle in radians, or both, until released.
@@ -160,12 +161,12 @@ class Crowd:
         pins["x"][who], pins["y"][who], pins["mix"][who] = x, y, weight * (position is not None)
         pins["angle"][who], pins["angle_mix"][who] = radians, weight * (angle is not None)
 
-    def release(self, bone: str, members: Chosen = None) -> None:
+    def release(self, bone: str, *, members: Chosen = None) -> None:
         """Give a driven bone back to the animations."""
         if self._bone(bone) in self._state.wardrobe.driven:
             self.drive(bone, members=members)
 
-    def reset_physics(self, members: Chosen = None) -> None:
+    def reset_physics(self, *, members: Chosen = None) -> None:
         """Still the springs, so that a jump to a new place does not fling them."""
         self._state.springs["awake"][checks.chosen(members, len(self))] = 0
 

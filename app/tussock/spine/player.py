@@ -81,11 +81,11 @@ class Player:
 
     def set_empty_animation(self, track: int, mix: float = 0.0) -> None:
         """Fade a track out over `mix` seconds."""
-        self.crowd.set_empty_animation(track, mix)
+        self.crowd.set_empty_animation(track=track, mix=mix)
 
     def track(self, track: int) -> Track | None:
         """What is playing on a track, or None if nothing is."""
-        return self.crowd.track(track)
+        return self.crowd.track(0, track=track)
 
     def drive(
         self, bone: str, position: Pair | None = None, angle: float | None = None, mix: float = 1.0

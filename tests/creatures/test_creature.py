@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tussock import TussockError
 from tussock.creatures import Creature
 from tussock.motion.clock import Clock
 from tussock.paths import ASSETS
@@ -139,6 +140,43 @@ def test_the_lizard_trots_on_diagonal_feet_that_never_slide():
 
 @pytest.mark.parametrize("name", ["worm", "tentacle", "lizard", "leviathan"])
 def test_a_looping_clock_closes_the_motion(name):
-    creature = Creature(f"rigs/{name}.toml", Clock(period=10.0))
+    creature = Creature(f"rigs/{name}.toml", _clock=Clock(period=10.0))
     first, second = (live(creature, 10)[-1] for _ in range(2))
     assert np.abs(first - second).max() < 0.05
+
+
+def test_a_weed_leans_the_way_that_it_is_blown():
+    tips = {}
+    for wind in (-2, 0, 2):
+        weed = Creature("rigs/weed.toml")
+        weed.blow((wind, 0))
+        tips[wind] = live(weed, 3)[-1].real.mean()
+    assert tips[-2] + 1 < tips[0] < tips[2] - 1
+
+
+@pytest.mark.parametrize("name", RIGS)
+def test_its_state_carries_on_in_another_creature(name):
+    first, second = Creature(f"rigs/{name}"), Creature(f"rigs/{name}")
+    first.blow((1, 0))
+    live(first, 0.7, pointer=(30, 40))
+    for key, array in second.state().items():
+        array[...] = first.state()[key]
+    assert second.time == pytest.approx(0.7)
+    assert np.array_equal(live(first, 0.5, pointer=(9, 0)), live(second, 0.5, pointer=(9, 0)))
+
+
+@pytest.mark.parametrize("placement", [{}, {"follow": "bait"}])
+@pytest.mark.parametrize("arguments", [(np.nan,), (-1,), (0,), (np.inf,), ("1",), (0.1, None, np.nan)])
+def test_a_refused_tick_changes_nothing(placement, arguments):
+    worm, untouched = (Creature("rigs/worm.toml", **placement) for _ in range(2))
+    with pytest.raises(TussockError):
+        worm.tick(*arguments)
+    assert np.array_equal(live(worm, 0.2, bait=(5, 5)), live(untouched, 0.2, bait=(5, 5)))
+
+
+@pytest.mark.parametrize("points", [{"bait": (1, 2, 3)}, {"bait": 4}, {"bait": (np.inf, 0)}, (1, 2)])
+def test_a_point_that_is_no_place_is_refused(points):
+    worm = Creature("rigs/worm.toml", follow="bait")
+    with pytest.raises(TussockError, match="places by name"):
+        worm.tick(0.1, points)
+    assert worm.time == 0

@@ -3,27 +3,31 @@
 import cmath
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tussock.creatures.anatomy import Anatomy, Hold
 from tussock.creatures.placement import Placement
 from tussock.creatures.rig_file import RigFile, Route
 from tussock.creatures.steering import CHASED, HOLD, LAST, steer
+from tussock.errors import TussockError
 from tussock.formats.files import PathLike
 from tussock.formats.toml_file import SettingError, TomlFile, load_toml, validate
 from tussock.motion.bezier import BezierPath
 from tussock.motion.clock import Clock
+from tussock.motion.rig import MAX_MAGNITUDE
 from tussock.motion.rig_batch import RigBatch
 from tussock.motion.rig_layout import Floats
 
 Points = Mapping[str, tuple[float, float]]
 
 _ABSENT = (math.nan, math.nan)
+_FURTHEST = 1e12  # of a point; further, distances overflow single precision
 _TOP_SPEED = 2.0  # of a limb that reaches, in its own lengths a second
 _STRAIGHT_SECONDS = 1e4  # of travel, each way from the start
 _WARM_UP_TICKS, _WARM_UP_DT = 45, 1 / 30
@@ -32,16 +36,15 @@ _WARM_UP_TICKS, _WARM_UP_DT = 45, 1 / 30
 class Creature:
     """`Creature("worm.toml", scale=2)`, or a rig file's tables as a dict. The keywords are a `Placement`'s.
 
-    It starts at the clock's time as if it had been alive for a while, and takes its frequencies from there.
-    With `straight` it leaves its path for a line, so that a loop of any length shows its true pace.
+    It starts as if it had been alive for a while.
     """
 
     def __init__(
         self,
         rig: PathLike | Mapping[str, Any] | Placement,
-        clock: Clock | None = None,
         *,
-        straight: bool = False,
+        _clock: Clock | None = None,  # gives it its starting time and its frequencies
+        _straight: bool = False,  # travel in a line, so that a loop of any length shows its true pace
         **placement: Any,
     ) -> None:
         if not isinstance(rig, Placement):
@@ -51,8 +54,8 @@ class Creature:
         self.placement = place = rig
         if (place.file is None) == (place.rig is None):
             raise SettingError('a creature needs either "file", a rig file, or a "rig" table')
-        self.clock = clock = clock or Clock()
-        self.time = clock.time
+        self.clock = clock = _clock or Clock()
+        self._time = np.array([clock.time], np.float64)  # an array, to be part of its state
         self._source: TomlFile | None = load_toml(place.file) if place.file else None
         file = self._source.read(RigFile) if self._source else place.rig
         assert file is not None
@@ -64,7 +67,7 @@ class Creature:
         # A file's own path gives way when a scene tells the creature what to follow.
         if route := place.path or (None if place.follow else file.path):
             self._lay_path(route, in_world=place.path is not None)
-            if straight and self._speed:
+            if _straight and self._speed:
                 self._straighten_path(route.speed * (1.0 if place.path else place.scale), file)
         cadence = self._cadence(file)
         with self.blaming():
@@ -86,9 +89,23 @@ class Creature:
         self.batch.top_speed = _TOP_SPEED * max(spans, default=0.0)
         self._warm_up()
 
+    @property
+    def time(self) -> float:
+        """Seconds from the start."""
+        return float(self._time[0])
+
     def tick(self, dt: float, points: Points | None = None, time: float | None = None) -> None:
         """Advance by `dt` seconds, to `time` if that is given. `points` are places by name."""
-        self.time = self.time + dt if time is None else time
+        # Everything is checked before anything moves.
+        if not (isinstance(dt, Real) and 0 < float(dt) <= MAX_MAGNITUDE):
+            raise TussockError(f"a tick needs a finite dt above 0, not {dt!r}")
+        dt = float(dt)
+        time = self.time + dt if time is None else time
+        if not (isinstance(time, Real) and abs(float(time)) <= MAX_MAGNITUDE):
+            raise TussockError(f"the time must be within ±{MAX_MAGNITUDE:g} seconds, not {time!r}")
+        for row, name in enumerate(self.wanted):
+            self._points[row] = _place_of(name, points)
+        self._time[0] = time
         if self.path:
             distances = self._distances(self.time)
             if not self.path.closed:
@@ -96,20 +113,21 @@ class Creature:
                 if (wrapped := distances < self._speed * dt).any():
                     self._put_at_start(self.time, wrapped)
             self._homes[:, 0] = self.path.at(distances) + self._offsets
-        for row, name in enumerate(self.wanted):
-            self._points[row] = points.get(name, _ABSENT) if points else _ABSENT
         batch = self.batch
-        if dt > 0:
-            pursuit = self._holds, self._chases, self._homes, self._points
-            steer(*pursuit, batch.body, batch.goals, batch.own, float(dt))
+        steer(self._holds, self._chases, self._homes, self._points, batch.body, batch.goals, batch.own, dt)
         batch.tick(dt, self.time)
+
+    def blow(self, air: ArrayLike) -> None:
+        """Set the wind (x, y) from now on, for all copies or for each. 1 is a breeze and 3 a gale."""
+        self.batch.blow(air)
 
     def joints(self, blend: float = 1.0) -> Floats:
         """(copies, nodes, 2), at `blend` of the way from the tick before to the last."""
         return self.batch.joints(blend)
 
     def state(self) -> dict[str, NDArray[Any]]:
-        return {**self.batch.state(), "chases": self._chases, "homes": self._homes}
+        """Every array that changes. Copy them to save a moment; write them back to return to it."""
+        return {**self.batch.state(), "chases": self._chases, "homes": self._homes, "time": self._time}
 
     def extent(self) -> NDArray[np.float64]:
         """Two corners of a box that holds it, unless it is led away."""
@@ -233,6 +251,17 @@ class Creature:
         for end, duration in ((start - settling, unrolling), (start, settling)):
             for left in reversed(range(_WARM_UP_TICKS if duration > 1e-3 else 0)):
                 self.tick(duration / _WARM_UP_TICKS, time=end - duration * left / _WARM_UP_TICKS)
+
+
+def _place_of(name: str, points: Points | None) -> tuple[float, float]:
+    with suppress(AttributeError, TypeError, ValueError, OverflowError):
+        place = None if points is None else points.get(name)
+        x, y = _ABSENT if place is None else map(float, place)
+        if math.isnan(x) or math.isnan(y):
+            return _ABSENT
+        if max(abs(x), abs(y)) <= _FURTHEST:
+            return x, y
+    raise TussockError(f"points are finite places by name, like {{{name!r}: (x, y)}}, not {points!r:.60}")
 
 
 def _pairs(points: NDArray[Any]) -> NDArray[np.float64]:

@@ -102,7 +102,7 @@ class RigLayer(Layer[RigSettings]):
         for member in self.members:
             creature = member.creature
             if creature.feels_wind:
-                creature.batch.blow((self.wind.velocity(creature.placement.at[0])[0], 0.0))
+                creature.blow((self.wind.velocity(creature.placement.at[0])[0], 0.0))
             creature.tick(tick.dt, points, self.clock.time)
 
     def snapshot(self) -> Arrays:
@@ -184,7 +184,7 @@ class RigLayer(Layer[RigSettings]):
         # Held in place, a creature can loop without coming back to where it was.
         alone = self.around.followed == self.name and len(self.settings.creatures) <= 1
         straight = alone and self.clock.period is not None
-        creature = Creature(settings.model_copy(update={"seed": seed}), self.clock, straight=straight)
+        creature = Creature(settings.model_copy(update={"seed": seed}), _clock=self.clock, _straight=straight)
         x, y = settings.shadow_offset or _SHADOW_OFFSET * creature.anatomy.thickness * settings.scale
         color = CLEAR if self.around.transparent else settings.shadow
         shadow = color, (float(x), float(y)), _SHADOW_BLUR * math.hypot(x, y)

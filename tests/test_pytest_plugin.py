@@ -7,6 +7,7 @@ from PIL import Image
 
 from tussock import TussockError
 from tussock.capture.images import as_pixels
+from tussock.capture.references import family_of
 from tussock.gpu.context import headless_context
 
 PROJECT = """
@@ -87,3 +88,38 @@ def test_a_framebuffer_is_read_from_its_own_context_or_refused(gl_context):
     for picture in (target, *unreadable):
         with pytest.raises(TussockError, match="framebuffer"):
             as_pixels(picture)
+
+
+STAGE_PROJECT = """
+import numpy as np
+import pytest
+from PIL import Image
+from tussock import Stage
+
+@pytest.fixture(scope="module")
+def frame():
+    with Stage("grass", (16, 9)) as stage:
+        return stage.frame()
+
+def test_frame(frame, match_image):
+    match_image(frame)
+
+def test_crop(frame, match_image):
+    match_image(frame[:4, :4, :3])
+
+def test_copy(match_image):
+    with Stage("grass", (16, 9)) as stage:
+        match_image(Image.fromarray(stage.frame()))
+
+def test_plain(match_image):
+    match_image(np.zeros((2, 2)))
+"""
+
+
+@pytest.mark.gl
+def test_a_stages_frame_is_filed_under_its_renderer(tmp_path):
+    (tmp_path / "test_game.py").write_text(STAGE_PROJECT)
+    assert "4 passed" in run_pytest(tmp_path, "--tussock-update").stdout
+    family = family_of(headless_context().renderer)
+    filed = {file.stem: file.parent.name for file in tmp_path.rglob("*.png")}
+    assert filed == {"test_frame": family, "test_crop": family, "test_copy": family, "test_plain": "none"}

@@ -71,7 +71,10 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
 
 class _Matcher:
     def __init__(self, request: pytest.FixtureRequest) -> None:
+        from tussock.gpu.provenance import FRAMES
+
         self._request = request
+        self._frames_before = FRAMES.count  # so that earlier tests do not decide where a reference goes
         self._names: list[str] = []
 
     def __call__(
@@ -89,7 +92,8 @@ class _Matcher:
         folder = (test_file.parent / "references" / test_file.stem).relative_to(root).as_posix()
         given = {"level": level, "share": share}
         try:
-            references = References(root, folder, renderer_of(picture), config.getini("tussock_per_renderer"))
+            renderer = renderer_of(picture, self._frames_before)
+            references = References(root, folder, renderer, config.getini("tussock_per_renderer"))
             limits = validate(
                 Tolerance, {key: value for key, value in given.items() if value is not None}, root
             )

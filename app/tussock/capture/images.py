@@ -11,6 +11,7 @@ from PIL import Image
 from tussock.capture.references import NO_RENDERER
 from tussock.errors import TussockError
 from tussock.formats.image import Pixels, image_pixels
+from tussock.gpu.provenance import FRAMES
 
 
 def as_pixels(picture: Any) -> Pixels:
@@ -36,11 +37,18 @@ def as_pixels(picture: Any) -> Pixels:
     return pixels
 
 
-def renderer_of(picture: Any) -> str:
-    """What drew it: a framebuffer's own context, or else the latest one that moderngl made."""
+def renderer_of(picture: Any, frames_before: int) -> str:
+    """What drew it: a Stage's or a framebuffer's own context, or else the latest one that moderngl made.
+
+    With none of those, it is taken for a copy of a frame if Stages have drawn more than `frames_before`.
+    """
+    if known := FRAMES.renderer_of(picture):
+        return known
     moderngl = sys.modules.get("moderngl")
     context = getattr(picture, "ctx", None) or (moderngl and moderngl._store.default_context)
-    return f"{context.info['GL_RENDERER']}, {context.info['GL_VERSION']}" if context else NO_RENDERER
+    if context:
+        return f"{context.info['GL_RENDERER']}, {context.info['GL_VERSION']}"
+    return FRAMES.latest if FRAMES.count > frames_before else NO_RENDERER
 
 
 @contextmanager

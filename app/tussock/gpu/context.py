@@ -24,6 +24,7 @@ class Context:
         self.gl = gl
         self.renderer: str = gl.info["GL_RENDERER"]
         self.version: str = gl.info["GL_VERSION"]
+        self.description = f"{self.renderer}, {self.version}"  # as a reference image records it
         self.max_size: int = gl.info["GL_MAX_TEXTURE_SIZE"]  # pixels a side
         self.is_software = any(name in self.renderer.lower() for name in _SOFTWARE_RENDERERS)
         self._is_current = always_current

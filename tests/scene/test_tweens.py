@@ -122,7 +122,7 @@ def test_a_tween_changes_the_picture(write):
         (['target = "wind.strength"'], "needs `to`"),
         (['target = "motes.visible"; to = 1'], ":2: .*not a number"),
         (['target = "motes.picture"; to = 1'], ":2: .*rebuilds"),
-        (['target = "motes.uniforms.u_new"; to = 1'], "needs `from`"),
+        (['target = "motes.uniforms.u_new"; to = 1'], ":2: .*no uniform called 'u_new'"),
         (['target = "wind.strength"; to = 2'] * 2, "take turns"),
     ],
 )

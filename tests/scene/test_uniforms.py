@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from support.workbench import edit, write_bench_files
-from tussock import Stage
+from tussock import Stage, TussockError
 from tussock.gpu.source import Source
 from tussock.paths import SHADERS
-from tussock.scene.uniforms import declarations, describe, own_uniforms, unknown_uniforms
+from tussock.scene.uniforms import declarations, describe, own_uniforms
 from tussock.stage.stage import production_of
 
 
@@ -52,7 +52,7 @@ def test_damaged_declarations_never_raise():
 
 
 @pytest.mark.gl
-def test_only_what_the_user_adds_to_a_layers_shader_is_theirs(tmp_path):
+def test_only_what_the_user_adds_to_a_layers_shader_is_theirs(tmp_path, caplog):
     from tussock.paths import SHADERS
 
     (tmp_path / "mine.vert").write_text((SHADERS / "scenery/motes.vert").read_text())
@@ -65,7 +65,7 @@ def test_only_what_the_user_adds_to_a_layers_shader_is_theirs(tmp_path):
         stage.frame()
         motes = production_of(stage).playback.cast.layers["motes"]
         assert [uniform.name for uniform in own_uniforms(motes)] == ["u_lift"]
-        assert "did you mean 'u_lift'" in unknown_uniforms(motes)[0]
+        assert "did you mean 'u_lift'" in caplog.text
 
 
 @pytest.mark.gl
@@ -98,3 +98,115 @@ def test_a_copy_of_a_built_in_shader_offers_only_what_was_added(tmp_path):
         stage.frame()
         layer = production_of(stage).playback.cast.layers["subject"]
         assert [uniform.name for uniform in own_uniforms(layer)] == ["u_cut"]
+
+
+TYPED = """#version 410 core
+#include "common/output.glsl"
+uniform vec3 u_color = vec3(1.0);
+uniform vec4 u_box = vec4(0.0);
+uniform vec2 u_off;
+uniform bool u_on = true;
+uniform float u_a = 0.1;
+uniform int u_n = 2;
+void main() { emit(vec4(u_on ? u_color : vec3(u_off, u_a * float(u_n) + u_box.w), 1.0)); }
+"""
+
+
+@pytest.fixture
+def typed_scene(tmp_path):
+    def write(more=""):
+        (tmp_path / "f.frag").write_text(TYPED)
+        layer = '[[layer]]\nname = "f"\nkind = "fullscreen"\nfragment_shader = "f.frag"\n'
+        (tmp_path / "scene.toml").write_text(layer + more)
+        return tmp_path
+
+    return write
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    ("typed", "pixel"),
+    [
+        ({"u_color": "001122"}, [0x00, 0x11, 0x22]),
+        ({"u_color": "112233"}, [0x11, 0x22, 0x33]),
+        ({"u_color": "12e345"}, [0x12, 0xE3, 0x45]),
+        ({"u_color": "#08f"}, [0x00, 0x88, 0xFF]),
+        ({"u_color": "0.2, 0.4, 1"}, [51, 102, 255]),
+        ({"u_on": "false", "u_off": "0.2,0.4"}, [51, 102, 51]),
+        ({"u_on": False, "u_n": "100000", "u_a": "4e-6"}, [0, 0, 102]),
+    ],
+)
+def test_text_is_read_as_the_uniforms_type(typed_scene, tmp_path, typed, pixel):
+    settings = {f"f.uniforms.{name}": value for name, value in typed.items()}
+    with Stage(typed_scene(), (4, 4), settings=settings) as opened, Stage(tmp_path, (4, 4)) as edited:
+        for name, value in settings.items():
+            edited.set(name, value)
+        edited.save_replay(tmp_path / "run.toml")
+        with Stage(tmp_path, (4, 4), replay=tmp_path / "run.toml") as replayed:
+            assert [stage.frame()[1, 1, :3].tolist() for stage in (opened, edited, replayed)] == [pixel] * 3
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("u_off", "1", "vec2 takes 2 numbers"),
+        ("u_color", "123", "3 numbers or a colour"),
+        ("u_a", "0,5", "one number"),
+        ("u_a", "#fff", "one number"),
+        ("u_a", "nan", "should be a number"),
+        ("u_a", "99e999", "finite"),
+        ("u_n", "1.5", "whole numbers"),
+        ("u_on", "2", "true or false"),
+    ],
+)
+def test_a_value_that_the_type_cannot_take_is_refused(typed_scene, name, text, message):
+    name, scene = f"f.uniforms.{name}", typed_scene()
+    with pytest.raises(TussockError, match=f"^{name}: .*{message}"):
+        Stage(scene, (4, 4), settings={name: text})
+    with Stage(scene, (4, 4)) as stage:
+        before = stage.get(name)
+        with pytest.raises(TussockError, match=message):
+            stage.set(name, text)
+        assert stage.get(name) == before
+
+
+@pytest.mark.gl
+def test_a_wrong_value_in_the_file_is_refused_at_its_line(typed_scene):
+    with pytest.raises(TussockError, match=r"scene.toml:5: f.uniforms.u_off: .*2 numbers"):
+        Stage(typed_scene("uniforms.u_off = 1\n"), (4, 4))
+
+
+@pytest.mark.gl
+def test_a_value_left_from_another_type_blocks_no_edit(typed_scene, tmp_path, caplog):
+    with Stage(typed_scene("uniforms.u_a = 0.5\n"), (4, 4)) as stage:
+        (tmp_path / "f.frag").write_text(
+            TYPED.replace("float u_a = 0.1", "vec2 u_a").replace("u_a *", "u_a.x *")
+        )
+        assert stage.reload() == []
+        stage.set("f.uniforms.u_n", 3)
+    assert "u_a: this vec2 takes 2 numbers" in caplog.text
+
+
+@pytest.mark.gl
+def test_get_and_the_listing_agree_with_the_shader(typed_scene, tussock_command):
+    with Stage(typed_scene(), (4, 4), settings={"f.uniforms.u_color": "003300"}) as stage:
+        values = [stage.get(f"f.uniforms.{name}") for name in ("u_a", "u_on", "u_off", "u_color")]
+        assert values == [0.1, True, (0, 0), (0, 0.2, 0)]
+        with pytest.raises(TussockError, match="did you mean 'u_a'"):
+            stage.get("f.uniforms.u_aa")
+    listed = tussock_command("settings", typed_scene(), "--set", "f.uniforms.u_box=2,3,4,5")[1]
+    assert all(f"f.uniforms.{row} " in listed for row in ("u_a = 0.1", "u_on = true", "u_box = [2, 3, 4, 5]"))
+
+
+@pytest.mark.gl
+def test_a_tween_of_a_misspelt_or_mistyped_uniform_is_reported(typed_scene, caplog):
+    tween = '[[tween]]\ntarget = "f.uniforms.{}"\nto = 1\n{}'
+    Stage(typed_scene(tween.format("u_aa", "from = 0")), (4, 4)).close()
+    assert "no uniform called 'u_aa'; did you mean 'u_a'" in caplog.text
+    with pytest.raises(TussockError, match=r"scene.toml:6: .*did you mean 'u_a'"):
+        Stage(typed_scene(tween.format("u_aa", "")), (4, 4))
+    with pytest.raises(TussockError, match="needs `from`"):
+        Stage(typed_scene(tween.format("u_off", "")), (4, 4))
+    with pytest.raises(TussockError, match=r"scene.toml:6: .*vec2 takes 2 numbers"):
+        Stage(typed_scene(tween.format("u_off", "from = 0")), (4, 4))

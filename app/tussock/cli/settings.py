@@ -29,6 +29,9 @@ def command(
             for own in own_uniforms(layer):
                 if (name := f"{layer.name}.uniforms.{own.name}") not in listed:
                     value = list(own.initial) if isinstance(own.initial, tuple) else own.initial
-                    rows.append((f"{name} = {value}", f"{own.low:g}..{own.high:g}", own.about))
+                    allowed = f"{own.low:g}..{own.high:g}"
+                    if own.type == "bool":
+                        value, allowed = "true" if value else "false", ""
+                    rows.append((f"{name} = {value}", allowed, own.about))
     left, middle = (min(_WIDEST_COLUMN, max(len(row[column]) for row in rows)) for column in (0, 1))
     print("\n".join(f"{value:<{left}}  {allowed:<{middle // 2}}  {about}" for value, allowed, about in rows))

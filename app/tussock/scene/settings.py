@@ -1,10 +1,13 @@
 """The settings that every scene and every layer has."""
 
-from typing import Annotated, Literal
+import math
+import re
+from contextlib import suppress
+from typing import Annotated, Any, Literal, cast
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from tussock.formats.settings import Color, File, Settings, setting
+from tussock.formats.settings import Color, File, Settings, parse_color, setting
 from tussock.motion.wind import WindSettings
 from tussock.plants.land import Land
 from tussock.scene.camera import CameraSettings
@@ -12,9 +15,43 @@ from tussock.scene.light import LightSettings
 from tussock.scene.palette import PaletteSettings
 from tussock.scene.tweens import TweenSettings
 
+_MOST_NUMBERS = 16  # a mat4
+_NUMBER_OR_COLOR = re.compile(r"(?=.{6}$|.{8}$)\d+(e\d+)?", re.IGNORECASE | re.ASCII)
+
+
+def _parse_uniform(value: object) -> float | tuple[float, ...] | str:
+    """Text such as `112233` stays text, for only the shader can tell whether it is a number or a colour."""
+    given = value
+    if isinstance(value, str):
+        text = value.strip()
+        if _NUMBER_OR_COLOR.fullmatch(text):
+            return text
+        value = text.split(",") if "," in text else text
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, list | tuple):
+            return _number(value)
+        if 1 <= len(value) <= _MOST_NUMBERS:
+            return tuple(map(_number, value))
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return cast(tuple[float, ...], parse_color(value))
+    wanted = f'a number, up to {_MOST_NUMBERS} of them, true, false or a colour like "#80c040"'
+    raise ValueError(f"should be {wanted}, not {given!r:.60}")
+
+
+def _number(value: Any) -> float:
+    number = float(
+        {"true": 1, "false": 0}.get(value.strip().lower(), value) if isinstance(value, str) else value
+    )
+    if not math.isfinite(number):
+        raise ValueError
+    return number
+
+
+_Numbers = Annotated[tuple[float, ...], Field(min_length=1, max_length=_MOST_NUMBERS)]
 UniformValue = Annotated[
-    float | Annotated[tuple[float, ...], Field(min_length=1, max_length=16)] | Color,
-    Field(union_mode="left_to_right"),
+    float | tuple[float, ...] | str,
+    BeforeValidator(_parse_uniform, json_schema_input_type=float | bool | _Numbers | str),
 ]
 
 

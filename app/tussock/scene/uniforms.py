@@ -2,18 +2,26 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from tussock.errors import unknown_name
 from tussock.formats.files import read_text
+from tussock.formats.settings import parse_color
 from tussock.gpu.source import Source
 from tussock.paths import SHADERS
 from tussock.scene.layer import Layer
+from tussock.scene.scene import Scene
+from tussock.scene.settings import UniformValue
 
 _DECLARATION = re.compile(r"\s*uniform\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+([^;]*);")
 _TUNABLE = re.compile(r"float|u?int|bool|[iu]?vec[234]")
+_WHOLE_RANGES = {  # by a type's first letter
+    "b": (0, 1, "true or false"),
+    "i": (-(2**31), 2**31 - 1, "whole numbers of 32 bits"),
+    "u": (0, 2**32 - 1, "whole numbers of 32 bits, from 0"),
+}
 _NUMBER = r"[-+]?(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _RANGE = re.compile(
     rf"(?:range\W*?)?[\[(]?\s*({_NUMBER})\s*(?:\.\.\.?|…|to|,)\s*({_NUMBER})\s*[\])]?", re.IGNORECASE
@@ -38,8 +46,11 @@ class OwnUniform(NamedTuple):
     is_color: bool
 
 
-def own_uniforms(layer: Layer[Any]) -> list[OwnUniform]:
-    """Those in use that neither the Stage nor the layer gives a value, in the order that they are written."""
+def own_uniforms(layer: Layer[Any], *, doubtful: bool = False) -> list[OwnUniform]:
+    """Those in use that neither the Stage nor the layer gives a value, in the order that they are written.
+
+    Until a layer has drawn, nothing shows which of those with no initialiser it feeds. They are `doubtful`.
+    """
     given = {name for program in layer.programs for name in program.given or ()}
     found: dict[str, OwnUniform] = {}
     for program in layer.programs:
@@ -49,8 +60,8 @@ def own_uniforms(layer: Layer[Any]) -> list[OwnUniform]:
                 name, file = declared.name, source.origins[index][0]
                 if name in given or name not in initial or file.parent.name == "common":
                     continue
-                # Until a layer has drawn, nothing shows which of those with no initialiser it feeds.
-                is_own = declared.has_initialiser or (program.given is not None and _is_added(name, file))
+                may_tell = doubtful or program.given is not None
+                is_own = declared.has_initialiser or (may_tell and _is_added(name, file))
                 if is_own and _TUNABLE.fullmatch(declared.type):
                     found.setdefault(name, describe(declared, initial[name]))
     return list(found.values())
@@ -62,17 +73,71 @@ def _is_added(name: str, file: Path) -> bool:
     return not (original.is_file() and re.search(rf"uniform\b[^;]*\b{name}\b", read_text(original)))
 
 
-def unknown_uniforms(layer: Layer[Any]) -> list[str]:
-    """A warning for each of the layer's `uniforms` that no shader declares. An edit may bring it back."""
-    if not layer.settings.uniforms:
-        return []
+def uniform_types(layer: Layer[Any]) -> dict[str, str]:
+    """The GLSL type of each uniform in the layer's shaders: empty for an array, or where they differ."""
     builds = [program.build for program in layer.programs]
-    names = {
-        found.name for b in builds for source in (b.vertex, b.fragment) for _, found in declarations(source)
-    }
-    names.update(*(build.uniforms.initial_values() for build in builds))  # arrays too
-    missing = [name for name in layer.settings.uniforms if name not in names]
-    return [f"{layer.name}.uniforms: {unknown_name('uniform', name, names)}" for name in missing]
+    sources = (source for build in builds for source in (build.vertex, build.fragment))
+    types: dict[str, str] = {}
+    for found in (found for source in sources for _, found in declarations(source)):
+        types[found.name] = found.type if types.get(found.name, found.type) == found.type else ""
+    return {name: "" for build in builds for name in build.uniforms.initial_values()} | types
+
+
+def fitted(value: UniformValue, kind: str) -> float | tuple[float, ...]:
+    """A scene's value for a uniform of this GLSL type. Raises `ValueError` with what the type takes."""
+    takes_color = kind in ("vec3", "vec4")
+    if isinstance(value, str):
+        value = cast(tuple[float, ...], parse_color(value)) if takes_color else float(value)
+    numbers = value if isinstance(value, tuple) else (value,)
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError("it takes finite numbers")
+    if not _TUNABLE.fullmatch(kind):
+        return value
+    count = int(kind[-1]) if "vec" in kind else 1
+    if kind == "vec3" and numbers[3:] == (1,):  # an opaque colour
+        numbers = numbers[:3]
+    elif kind == "vec4" and len(numbers) == 3:  # a colour with no alpha
+        numbers = (*numbers, 1.0)
+    if len(numbers) != count:
+        wanted = (
+            "one number" if count == 1 else f"{count} numbers" + ' or a colour like "#80c040"' * takes_color
+        )
+        raise ValueError(f"this {kind} takes {wanted}, and was given {len(numbers)}")
+    if kind[0] in _WHOLE_RANGES:
+        low, high, wanted = _WHOLE_RANGES[kind[0]]
+        if not all(number == int(number) and low <= number <= high for number in numbers):
+            raise ValueError(f"this {kind} takes {wanted}")
+    return numbers if count > 1 else numbers[0]
+
+
+class Fitting(NamedTuple):
+    """A scene's uniforms, held against its shaders. Keys are setting names."""
+
+    values: dict[str, float | tuple[float, ...]]
+    misfits: dict[str, str]  # why each does not suit its type
+    unknown: list[str]  # a warning for each that no shader declares; an edit may bring it back
+
+
+def fit_uniforms(scene: Scene, layers: Mapping[str, Layer[Any]]) -> Fitting:
+    fitting = Fitting({}, {}, [])
+    for owner, layer in layers.items():
+        prefix, given = f"{owner}.uniforms.", scene.layers[owner].uniforms
+        tweened = [
+            tween.target.removeprefix(prefix).partition(".")[0]
+            for tween in scene.settings.tween
+            if tween.target.startswith(prefix)
+        ]
+        types = uniform_types(layer) if given or tweened else {}
+        for name in dict.fromkeys([*given, *tweened]):
+            if name not in types:
+                fitting.unknown.append(f"{owner}.uniforms: {unknown_name('uniform', name, types)}")
+        for name, value in given.items():
+            try:
+                fitting.values[prefix + name] = fitted(value, types.get(name, ""))
+            except ValueError as error:
+                fitting.misfits[prefix + name] = f"{prefix}{name}: {error}"
+                fitting.values[prefix + name] = float(value) if isinstance(value, str) else value
+    return fitting
 
 
 def declarations(source: Source) -> Iterator[tuple[int, Declaration]]:

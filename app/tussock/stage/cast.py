@@ -14,8 +14,8 @@ from tussock.paths import is_built_in
 from tussock.scene.fields import Setting, differ_only_live
 from tussock.scene.layer import Layer, Surroundings
 from tussock.scene.scene import Scene
-from tussock.scene.tweens import SceneTweens
-from tussock.scene.uniforms import own_uniforms, unknown_uniforms
+from tussock.scene.tweens import SceneTweens, TweenSettings
+from tussock.scene.uniforms import Fitting, fit_uniforms, fitted, own_uniforms, uniform_types
 from tussock.scene.world import World
 from tussock.stage.targets import SUBJECT
 
@@ -32,7 +32,10 @@ class Cast:
         self._publishers: list[Layer[Any]] = []
         self.scene: Scene | None = None
         self.tweens: SceneTweens
-        self._shown: Scene  # the scene with its tweens at the values and the time below
+        self.uniforms = Fitting({}, {}, [])
+        self._shown: (
+            Scene  # the scene with its uniforms fitted, and its tweens at the values and the time below
+        )
         self._tweened: Mapping[str, object] = {}
         self._tweened_at: float | None = None
         self._said: dict[str, int] = {}
@@ -63,18 +66,22 @@ class Cast:
                         self.layers[name].check(settings)
             self._check_camera(scene)
             layers = {name: built.get(name) or self.layers[name] for name in scene.layers}
-            tweens = self._tweens_of(scene, layers)
+            uniforms = fit_uniforms(scene, layers)
+            if old is None:  # later, a value may date from when its uniform had another type
+                _refuse_misfits(scene, uniforms)
+            shown = scene.with_unchecked(uniforms.values)
+            tweens = self._tweens_of(shown, layers)
         except BaseException:
             self._release(built.values())
             self._share(self._shown if old else scene)
             raise
         self._release([layer for layer in self.layers.values() if layer not in layers.values()])
-        self.layers, self.scene, self.tweens = layers, scene, tweens
+        self.layers, self.scene, self.tweens, self.uniforms = layers, scene, tweens, uniforms
         self.watches = {name: watches.get(name) or self.watches[name] for name in layers}
         self.simulated = [layer for layer in layers.values() if layer.simulated]
         self._publishers = [layer for layer in layers.values() if type(layer).publish is not Layer.publish]
-        self._shown, self._tweened, self._tweened_at = scene, {}, None
-        self._hand_out(scene)
+        self._shown, self._tweened, self._tweened_at = shown, {}, None
+        self._hand_out(shown)
         self._tell_user()
         return set(wanted)
 
@@ -86,6 +93,28 @@ class Cast:
             changes = {name: value for name, value in self._tweened.items() if value != before.get(name)}
             self._shown = self._shown.with_unchecked(changes)
             self._hand_out(self._shown)
+
+    def value(self, scene: Scene, name: str) -> Any:
+        """A setting before any tween of it. A uniform that the scene gives no value has its shader's."""
+        value, (owner, _, uniform) = scene.setting(name).value, name.partition(".uniforms.")
+        if not uniform or owner not in self.layers:
+            return value
+        uniform, _, part = uniform.partition(".")
+        whole: Any = self.uniforms.values.get(f"{owner}.uniforms.{uniform}")
+        if whole is None:
+            layer = self.layers[owner]
+            if uniform not in (types := uniform_types(layer)):
+                raise TussockError(f"{owner}.uniforms: {unknown_name('uniform', uniform, types)}")
+            whole = {own.name: own.initial for own in own_uniforms(layer, doubtful=True)}.get(uniform)
+        return value if part else whole
+
+    def check_uniform(self, scene: Scene, name: str) -> None:
+        """Refuse an edit that has given a uniform a value which its type cannot take."""
+        owner = name.partition(".")[0]
+        if owner in self.layers and name.startswith(f"{owner}.uniforms"):
+            for misfit, cause in fit_uniforms(scene, {owner: self.layers[owner]}).misfits.items():
+                if f"{misfit}.".startswith(f"{name}.") or name.startswith(f"{misfit}."):
+                    raise TussockError(cause)
 
     def publish(self) -> None:
         world = World()
@@ -108,7 +137,8 @@ class Cast:
         said, self._said = self._said, {}
         for layer in self.layers.values():
             self._said |= dict.fromkeys(layer.notes, logging.INFO)
-            self._said |= dict.fromkeys(unknown_uniforms(layer), logging.WARNING)
+        self._said |= dict.fromkeys(self.uniforms.unknown, logging.WARNING)
+        self._said |= dict.fromkeys(self.uniforms.misfits.values(), logging.WARNING)
         for message, level in self._said.items():
             if message not in said:
                 _log.log(level, message)
@@ -126,6 +156,7 @@ class Cast:
             try:
                 if not scene.setting(tween.target).live:
                     raise TussockError(f"{tween.target} cannot be tweened: changing it rebuilds its layer")
+                _check_tweened_uniform(scene, tween, layers, opening=self.scene is None)
             except TussockError as error:
                 raise scene.error(error.cause, f"tween.{index}.target") from None
         try:
@@ -156,6 +187,31 @@ class Cast:
             with self.around.device.context.current():
                 for layer in layers:
                     layer.gpu.release()
+
+
+def _refuse_misfits(scene: Scene, uniforms: Fitting) -> None:
+    for name, cause in uniforms.misfits.items():
+        owner, _, uniform = name.partition(".uniforms.")
+        written = scene.file.data["layer"][list(scene.layers).index(owner)].get("uniforms", {})
+        is_from_file = written.get(uniform) == scene.tables[owner]["uniforms"][uniform]
+        raise scene.error(cause, name) if is_from_file else TussockError(cause)
+
+
+def _check_tweened_uniform(
+    scene: Scene, tween: TweenSettings, layers: Mapping[str, Layer[Any]], *, opening: bool
+) -> None:
+    """With no value in the scene, nothing else holds the tween against the uniform's name and type."""
+    owner, _, uniform = tween.target.partition(".uniforms.")
+    if not (uniform and owner in layers and scene.setting(tween.target).value is None):
+        return
+    types = uniform_types(layers[owner])
+    if tween.start is None and uniform not in types:
+        raise TussockError(f"{owner}.uniforms: {unknown_name('uniform', uniform, types)}")
+    if tween.start is not None and opening:
+        try:
+            fitted(tween.start, types.get(uniform, ""))
+        except ValueError as error:
+            raise TussockError(f"{tween.target}: {error}") from None
 
 
 @contextmanager

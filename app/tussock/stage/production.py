@@ -72,7 +72,9 @@ class Production:
             self._remount(playback.base.with_values({name: value}))
             self.settings[name] = value
         else:
-            self._follow_palette(playback.scene.with_values({name: value}))
+            edited = playback.scene.with_values({name: value})
+            playback.cast.check_uniform(edited, name)
+            self._follow_palette(edited)
             playback.edit(name, value)
         if sources and sources != self.sources:
             self._errors = ()  # the broken file may be out of use now; if not, the next reload says so again

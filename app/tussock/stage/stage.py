@@ -14,6 +14,7 @@ from tussock.errors import TussockError
 from tussock.formats.files import PathLike
 from tussock.gpu.context import Context, headless_context
 from tussock.gpu.pixels import read_pixels, unpremultiply
+from tussock.gpu.provenance import FRAMES
 from tussock.scene.input import checked_input
 from tussock.stage.production import Brief, Production
 from tussock.stage.renderer import Shot
@@ -102,7 +103,8 @@ class Stage:
 
     def get(self, name: str) -> Any:
         """A setting's value, named as for `--set`, before any tween of it."""
-        return production_of(self).playback.scene.setting(name).value
+        playback = production_of(self).playback
+        return playback.cast.value(playback.scene, name)
 
     def set(self, name: str, value: object) -> None:
         """Change a setting from now on. The edit is logged, so seeking to an earlier time undoes it.
@@ -117,8 +119,10 @@ class Stage:
         with production.context.current():
             pixels = read_pixels(production.render())
         if production.brief.shot.transparent:
-            return unpremultiply(pixels)
-        pixels[..., 3] = 255
+            pixels = unpremultiply(pixels)
+        else:
+            pixels[..., 3] = 255
+        FRAMES.add(pixels, production.context.description)
         return pixels
 
     def probe(self) -> dict[str, dict[str, NDArray[Any]]]:

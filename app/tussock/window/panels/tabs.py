@@ -89,6 +89,8 @@ class LayersTab:
         for uniform in self._uniforms:
             imgui.push_id(uniform.name)
             value = settings.uniforms.get(uniform.name, uniform.initial)
+            if isinstance(value, str):  # digits; the layer has them as a number or as a colour
+                value = layer.settings.uniforms.get(uniform.name, uniform.initial)
             control = functools.partial(_uniform_control, form, uniform, value)
             form.row(subject, (*keys, "uniforms", uniform.name), uniform.name, uniform.about, control)
             imgui.pop_id()

@@ -16,6 +16,13 @@ def is_built_in(path: Path) -> bool:
     return any(path.resolve().is_relative_to(folder) for folder in (PACKAGE, SHADERS, ASSETS))
 
 
+def own_or_built_in(name: str | os.PathLike[str]) -> Path:
+    """The file of this name, or if there is none the built-in asset, such as `rigs/worm.toml`."""
+    path = Path(name)
+    is_asset = not os.path.lexists(path) and ".." not in path.parts and os.path.isfile(ASSETS / path)
+    return ASSETS / path if is_asset else path
+
+
 def built_in_name(path: Path) -> str | None:
     """The short name by which any scene can refer to a built-in asset or shader."""
     folder = next((folder for folder in (ASSETS, SHADERS) if path.is_relative_to(folder)), None)

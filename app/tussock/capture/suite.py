@@ -11,9 +11,8 @@ from pydantic import AfterValidator, Field
 from tussock.capture.compare import Tolerance
 from tussock.capture.references import Outcome, References, inside
 from tussock.errors import TussockError
-from tussock.formats.files import find_file
 from tussock.formats.image import Pixels
-from tussock.formats.settings import File, Settings, setting
+from tussock.formats.settings import File, Settings, resolve_file, setting
 from tussock.formats.toml_file import load_toml
 from tussock.gpu.context import headless_context
 from tussock.paths import DATA
@@ -89,8 +88,7 @@ class Suite:
 
     @property
     def references(self) -> References:
-        context = headless_context(software=True)
-        renderer = f"{context.renderer}, {context.version}"
+        renderer = headless_context(software=True).description
         return References(self.folder, self.settings.references, renderer, self.settings.per_renderer)
 
     def run(self, case: Case, shaders: Path | None = None, *, update: bool = False) -> Outcome:
@@ -113,7 +111,7 @@ class Suite:
             Path(case.target).suffix or os.path.exists(self.folder / case.target)
         )
         with Stage(
-            case.target if is_name else find_file(case.target, self.folder),
+            case.target if is_name else resolve_file(case.target, self.folder),
             case.size,
             case.seed,
             case.settings,

@@ -28,6 +28,7 @@ def command(
     """Write a mesh's wind weights into a GLB, as vertex colours."""
     from tussock.formats.mesh import MESH_SUFFIXES
     from tussock.formats.writing import write_file
+    from tussock.paths import own_or_built_in
     from tussock.plants.paint import paint, parse_convention
     from tussock.plants.reading import Reading
     from tussock.stage.targets import SUBJECT, open_scene
@@ -36,6 +37,7 @@ def command(
         raise TussockError("the painted file is a GLB, so its name must end in .glb", output)
     if mesh.suffix.lower() not in MESH_SUFFIXES:
         raise TussockError(f"only a mesh can be painted ({', '.join(MESH_SUFFIXES)})", mesh)
+    mesh = own_or_built_in(mesh)
     scene = open_scene(mesh.absolute())
     asked = stage_arguments(None, None, sets, None, None)["settings"]
     reading = scene.with_values({name: scene.interpret(name, value) for name, value in asked.items()}).layers[

@@ -15,6 +15,7 @@ Pixels = NDArray[np.uint8]
 
 MAX_IMAGE_SIDE = 16384
 MAX_IMAGE_PIXELS = 8192 * 8192
+IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".tif", ".tiff")
 # Pillow knows more, but some of those start other programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
 

@@ -8,13 +8,14 @@ from tussock.formats.mesh_data import Mesh, checked
 from tussock.formats.obj import read_obj
 from tussock.formats.ply import read_ply
 from tussock.formats.stl import read_stl
+from tussock.paths import own_or_built_in
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
 
 
 def load_mesh(path: PathLike) -> Mesh:
     """Read a glTF, GLB, OBJ, PLY or STL file as one mesh, in file units with node transforms applied."""
-    path = Path(path)
+    path = own_or_built_in(path)
     data = read_bytes(path)
     suffix = path.suffix.lower()
     if is_gltf(path) or data.startswith(b"glTF"):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from tussock.errors import TussockError
 from tussock.formats.files import PathLike, decode_text, read_bytes
 from tussock.formats.palette_binary import MAX_PALETTE_COLORS, Rgba, read_binary_palette
+from tussock.paths import own_or_built_in
 
 MAX_PALETTE_BYTES = 64 << 20
 
@@ -21,8 +21,9 @@ _Line = tuple[int, str]
 
 def load_palette(path: PathLike) -> NDArray[np.uint8]:
     """The colours of a palette file as uint8 (n, 4) RGBA, in file order, repeats included."""
+    path = own_or_built_in(path)
     data = read_bytes(path, MAX_PALETTE_BYTES)
-    colors = read_binary_palette(data, Path(path))
+    colors = read_binary_palette(data, path)
     if colors is None:
         colors = _read_text(data, path)
     if not colors:

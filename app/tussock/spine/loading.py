@@ -8,6 +8,7 @@ from pathlib import Path
 from tussock.errors import TussockError
 from tussock.formats.atlas import is_captured_sheet, load_atlas
 from tussock.formats.files import PathLike, decode_text, exists, read_bytes
+from tussock.paths import own_or_built_in
 from tussock.spine.limits import MAX_SKELETON_BYTES
 from tussock.spine.model import SkeletonData
 from tussock.spine.read.binary import decode_binary, find_version
@@ -25,7 +26,7 @@ def load(path: PathLike, atlas: PathLike | None = None) -> SkeletonData:
 
     Unless `atlas` names the atlas file, it is looked for beside the skeleton.
     """
-    path = Path(path)
+    path = own_or_built_in(path)
     if _ATLAS_ENDING.search(path.name):
         raise TussockError("this is an atlas; open the skeleton's .json or .skel file instead", path)
     if path.suffix.lower() == ".spine":

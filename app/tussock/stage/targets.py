@@ -6,11 +6,12 @@ from pathlib import Path
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import PathLike, exists, read_bytes
-from tussock.formats.image import open_image
+from tussock.formats.image import IMAGE_SUFFIXES, open_image
 from tussock.formats.toml_file import TomlFile, load_toml
 from tussock.layers import layer_class
-from tussock.paths import ASSETS
+from tussock.paths import ASSETS, built_in_name, own_or_built_in
 from tussock.scene.scene import Scene, read_scene
+from tussock.scene.settings import SceneSettings
 
 DEFAULT_SCENE = "meadow"
 SUBJECT = "subject"  # the layer made for an opened file
@@ -22,10 +23,21 @@ _SHOWN_FIRST = (
 )
 _TEMPLATES = {
     "mesh": (".glb", ".gltf", ".obj", ".ply", ".stl"),
-    "sprite": (".png", ".webp", ".jpg", ".jpeg", ".gif", ".bmp", ".tga"),
+    "sprite": IMAGE_SUFFIXES,
     "spine": (".json", ".skel", ".skel.bytes", ".json.txt"),
 }
 _ONLY_IN_SCENES = {"layer", "layers", "camera", "render"}
+_ONLY_IN_RIGS = {"nodes", "grow"}
+# The other kinds of TOML file: the keys that give each away, and how it is used.
+_NOT_TARGETS = {
+    "a suite": ({"case"}, "run it with `tussock check {name}`"),
+    "a replay": ({"ticks"}, "play it with `tussock SCENE --replay {name}`"),
+    "a plant species": (
+        {"axiom", "rules", "stages"},
+        'grow it in a scene file, in a [[layer]] with kind = "trees" and species = "{name}"',
+    ),
+    "a level": ({"size", "image", "shapes"}, "play it with `tussock cave --set level={name}`"),
+}
 
 
 def built_in_scenes() -> dict[str, Path]:
@@ -39,7 +51,7 @@ def target_path(target: PathLike) -> Path:
     name, scenes = os.fspath(target), built_in_scenes()
     if name in scenes:
         return scenes[name]
-    path = Path(os.path.abspath(name))
+    path = Path(os.path.abspath(own_or_built_in(name)))
     if os.path.isdir(path) and name:
         return path / _FOLDERS_SCENE
     if not path.suffix and not os.path.exists(path):
@@ -62,10 +74,7 @@ def _scene_file(path: Path) -> TomlFile:
     name = path.name.lower()
     if name.endswith(".toml"):
         file = load_toml(path)
-        for other, key in (("suite", "case"), ("replay", "ticks")):
-            if key in file.data:
-                raise file.error(f"this is a {other}, not a scene or a rig", key)
-        return file if _ONLY_IN_SCENES & file.data.keys() or not file.data else _around(path, "rig")
+        return file if _is_scene(file) else _around(path, "rig")
     if not exists(path):
         read_bytes(path)  # says why
     for template, endings in _TEMPLATES.items():
@@ -73,6 +82,19 @@ def _scene_file(path: Path) -> TomlFile:
             return _around(path, template)
     known = "; ".join(f"{kind}: {' '.join(endings)}" for kind, endings in _TEMPLATES.items())
     raise TussockError(f"Tussock does not open this kind of file (scene or rig: .toml; {known})", path)
+
+
+def _is_scene(file: TomlFile) -> bool:
+    """Otherwise it is a rig. Other kinds are refused, by name."""
+    keys = file.data.keys()
+    if keys & (_ONLY_IN_SCENES | _ONLY_IN_RIGS):
+        return bool(keys & _ONLY_IN_SCENES)
+    for kind, (telling, use) in _NOT_TARGETS.items():
+        if found := [key for key in keys if key in telling]:
+            typed = file.path.relative_to(Path.cwd()) if file.path.is_relative_to(Path.cwd()) else file.path
+            advice = use.format(name=built_in_name(file.path) or typed.as_posix())
+            raise file.error(f"this is {kind}, not a scene or a rig; {advice}", found[0])
+    return not keys or bool(keys & SceneSettings.model_fields.keys() - {"about"})
 
 
 def _around(path: Path, template: str) -> TomlFile:

@@ -11,6 +11,7 @@ from imgui_bundle import imgui
 
 from tussock.creatures.rig_file import NodeEntry, RigFile, overlaid
 from tussock.errors import TussockError
+from tussock.formats.image import IMAGE_SUFFIXES
 from tussock.window import rig_edits, theme
 from tussock.window.cards import KeyHint
 from tussock.window.events import Button, Drop, Event, Key, Move, Signal
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from tussock.creatures.chains import Chain
     from tussock.window.workbench import Workbench
 
-_IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".gif")
 _SHAPE = ("count", "length", "angle", "curl", "sway", "mirror", "anchor", "at")
 _ROOT = (
     "width",
@@ -82,7 +82,7 @@ class RigTab:
                 return True
             case Key(down=True, name="home"):
                 self._bench.show.hold_camera(False)  # for a moment, so that it frames the rig again
-            case Drop() if event.path.suffix.lower() in _IMAGES and (specimen := editor.specimen()):
+            case Drop() if event.path.suffix.lower() in IMAGE_SUFFIXES and (specimen := editor.specimen()):
                 rig, chain = specimen.rig(), editor.chain(specimen)
                 rig.set((*(chain.place if chain else ()), "skin", "texture"), rig.file(str(event.path)))
                 return True

@@ -1,5 +1,6 @@
 """The manual's examples, run as a reader would run them: page by page, in order, in an empty folder."""
 
+import ast
 import json
 import re
 import shlex
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from tussock.paths import own_or_built_in
 from tussock.stage.targets import built_in_scenes
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -41,7 +43,7 @@ def needs_own_file(words):
     """Whether a command names a file that the reader is meant to bring."""
     following = {"capture", "settings", "--from", "--palette", "--replay", "--shaders", "--accept"}
     named = [word for before, word in pairwise(words) if before in following]
-    return any((Path(word).suffix or word.isupper()) and not Path(word).exists() for word in named)
+    return any((Path(word).suffix or word.isupper()) and not own_or_built_in(word).exists() for word in named)
 
 
 @pytest.mark.gl
@@ -64,6 +66,26 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
     links = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def tussock_names(code):
+    """The dotted names that code imports from Tussock, or reaches through `tussock.`."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Attribute) and re.fullmatch(r"tussock(\.\w+){1,2}", ast.unparse(node)):
+            yield ast.unparse(node)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_use_only_public_names(page):
+    packages = ("tussock", "tussock.creatures", "tussock.formats", "tussock.motion", "tussock.spine")
+    public = {*packages, *(f"{each}.{name}" for each in packages for name in import_module(each).__all__)}
+    blocks = [text for language, _, text in BLOCK.findall(page.read_text("utf-8")) if language == "python"]
+    used = {name for code in blocks for name in tussock_names(code) if name.partition(".")[0] == "tussock"}
+    assert used - public == set()
 
 
 def test_the_readme_lists_every_page_and_scene():

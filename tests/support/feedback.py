@@ -12,8 +12,8 @@ def run_vertex_shader(text, varying, width, attributes=None, uniforms=None):
     count = len(next(iter(attributes.values()), [0]))
     with context.current():
         gl = context.gl
-        program, target = gl.program(text, varyings=[varying]), gl.simple_framebuffer((1, 1))
-        target.use()
+        program = gl.program(text, varyings=[varying])
+        context.resting_target.use()
         for name, value in (uniforms or {}).items():
             if program.get(name, None):
                 program[name].write(np.asarray(value, "f4").tobytes())
@@ -25,14 +25,6 @@ def run_vertex_shader(text, varying, width, attributes=None, uniforms=None):
         results = gl.buffer(reserve=4 * count * width)
         array.transform(results, moderngl.POINTS, count)
         found = np.frombuffer(results.read(), "f4").reshape(count, -1)
-        for thing in (
-            array,
-            results,
-            program,
-            target,
-            *target.color_attachments,
-            target.depth_attachment,
-            *(buffer for buffer, *_ in inputs),
-        ):
+        for thing in (array, results, program, *(buffer for buffer, *_ in inputs)):
             thing.release()
     return found

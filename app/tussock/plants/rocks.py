@@ -11,11 +11,13 @@ from tussock.plants.land import fractal_noise
 from tussock.plants.plant import Plant
 from tussock.plants.shapes import grid_triangles, joined
 
-_SIDES = 11
+_SIDES, _PILLAR_SIDES = 11, 18
 _SOFT_LIGHT = 1.6  # the whole sky, and what the sand throws back
-_MOST_LAYERS = 24
+_MOST_BEDS, _BLADES, _RUBBLE = 28, 150, 5
+_MOST_IN_A_STACK = 2 * _PILLAR_SIDES * (2 * _MOST_BEDS + 4) + _BLADES + _RUBBLE * 8 * _SIDES  # triangles
+_SOFT_BED, _HARD_BED = (1.03, 0.89, 0.8), (1.3, 1.36, 1.34)  # tints of the rock's colour: rust and cream
 _PEBBLE = 0.06  # a smaller stone is a few pixels across, and gets few facets
-_TURF = (0.31, 0.38, 0.21)
+_TURF, _BLADE_TIP = (0.31, 0.38, 0.21), (0.52, 0.56, 0.27)
 _FOREST, _CLIFF = (0.17, 0.31, 0.31), (0.45, 0.46, 0.44)
 
 
@@ -35,27 +37,73 @@ def boulder(at: ArrayLike, size: float, color: Sequence[float], random: np.rando
 
 
 def stacks(feet: Floats, radius: float, color: Sequence[float], random: np.random.Generator) -> Plant:
-    """A pillar of layered rock from y = 0 up to each of `feet`, with turf on top."""
-    check_counts(0, len(feet) * 2 * _SIDES * (2 * _MOST_LAYERS + 4), None)
+    """A pillar of layered rock from y = 0 up to each of `feet`, with turf on top and rubble below."""
+    check_counts(0, len(feet) * _MOST_IN_A_STACK, None)
     parts = []
     for x, top, z in feet.tolist():
         height = max(top / radius, 0.2)
-        layers = min(max(round(height * 1.4), 1), _MOST_LAYERS)
-        # Each layer is two rings, so that it juts out over the one below.
-        ys = height * (np.arange(layers)[:, None] + [0.0, 0.8]).ravel() / layers
-        widths = np.repeat(random.uniform(0.88, 1.08, layers), 2) * (1 + 0.55 * (1 - ys / height) ** 2.5)
-        profile = np.vstack(
-            [
-                np.column_stack([widths, ys - 0.1]),
-                [(1.04, height - 0.13), (0.7, height), (0.0, height + 0.05)],
-            ]
-        )
-        points = _turned(profile, 0.09, random) * radius
-        tints = np.vstack(
-            [np.outer(np.repeat(random.uniform(0.84, 1.08, layers), 2), color[:3]), [_TURF] * 3]
-        )
-        parts.append(_faceted(points, (x, 0.0, z), np.broadcast_to(tints[:, None], points.shape)))
+        parts += [_pillar((x, 0.0, z), radius, height, color, random)]
+        parts += [
+            _turf((x, height * radius, z), radius, random),
+            _tufts((x, height * radius, z), radius, random),
+        ]
+        for angle in random.uniform(0, 2 * np.pi, _RUBBLE):
+            at = (x + 1.55 * radius * np.cos(angle), 0.0, z + 1.55 * radius * np.sin(angle))
+            parts.append(boulder(at, radius * random.uniform(0.12, 0.42), color, random))
     return still(parts)
+
+
+def _pillar(
+    at: ArrayLike, radius: float, height: float, color: Sequence[float], random: np.random.Generator
+) -> Mesh:
+    """Sandstone, `height` radii high. Its beds go by height, so they run on from one pillar to the next."""
+    beds = min(max(round(height * 3.4), 1), _MOST_BEDS)
+    edges = np.cumsum([0.0, *random.uniform(0.45, 1.55, beds)])
+    edges *= (height + 0.05) / edges[-1]
+    middles = (edges[:-1] + edges[1:]) / 2
+    hardness = np.clip(0.5 + 1.1 * fractal_noise(1.3 * middles, np.zeros(beds), 7, 3), 0, 1)
+    # A bed is two rings, so that a hard one juts out as a ledge. The wind has worn a waist below the top.
+    ys = np.column_stack([edges[:-1] + 0.03, edges[1:] - 0.03]).ravel()
+    share = ys / edges[-1]
+    widths = np.repeat(0.86 + 0.17 * hardness + random.uniform(-0.04, 0.04, beds), 2)
+    widths *= 1 + 0.6 * (1 - share) ** 3 + 0.12 * share**4
+    widths[-2:] = 0.98  # under the turf
+    points = _turned(np.column_stack([widths, ys - 0.12]), 0.035, random, _PILLAR_SIDES)
+    gullies = random.uniform(0.88, 1.08, _PILLAR_SIDES)
+    points[..., ::2] *= np.append(gullies, gullies[0])[:, None]
+    points[..., 0] += (
+        0.12 * np.sin(np.pi * share * random.choice([-2, -1, 1, 2]))[:, None] * min(height / 4, 1)
+    )
+    tints = np.outer(1 - hardness, _SOFT_BED) + np.outer(hardness, _HARD_BED)
+    tints = np.repeat(tints * color[:3] * random.uniform(0.94, 1.06, (beds, 1)), 2, axis=0)
+    tints[::2] *= 0.88  # the foot of each bed weathers darker
+    return _faceted(points * radius, at, np.broadcast_to(np.minimum(tints, 1)[:, None], points.shape))
+
+
+def _turf(at: ArrayLike, radius: float, random: np.random.Generator) -> Mesh:
+    """A cushion of moss that hangs raggedly over the edge."""
+    profile = [(1.1, -0.16), (1.17, -0.12), (1.05, -0.02), (0.6, 0.04), (0.0, 0.05)]
+    points = _turned(profile, 0.04, random, _PILLAR_SIDES)
+    hang = 0.42 * random.random(_PILLAR_SIDES) ** 2.5
+    points[0, :, 1] -= np.append(hang, hang[0])
+    shades = np.array([0.62, 0.85, 1.0, 1.08, 1.0])[:, None, None] * random.uniform(
+        0.9, 1.1, (*points.shape[:2], 1)
+    )
+    return _faceted(points * radius, at, shades * _TURF)
+
+
+def _tufts(at: ArrayLike, radius: float, random: np.random.Generator) -> Mesh:
+    """Stiff blades, a triangle each, that lean outwards and leave the middle clear for the plant's foot."""
+    angles, turns = random.uniform(0, 2 * np.pi, (2, _BLADES))
+    out, across = (np.column_stack([np.cos(a), np.zeros(_BLADES), np.sin(a)]) for a in (angles, turns))
+    distance, length = random.uniform(0.55, 1.12, (_BLADES, 1)), random.uniform(0.1, 0.3, (_BLADES, 1))
+    roots = out * distance - (0.0, 0.05, 0.0)
+    tips = roots + length * (out * distance**3 + (0.0, 1.1, 0.0))
+    points = np.stack([roots - 0.05 * across, roots + 0.05 * across, tips], axis=1) * radius
+    colors = np.array([_TURF, _TURF, _BLADE_TIP]) * random.uniform(0.85, 1.15, (_BLADES, 1, 1))
+    blades = _faceted(points, at, colors)
+    corners = np.arange(3 * _BLADES, dtype=blades.triangles.dtype).reshape(-1, 3)
+    return replace(blades, triangles=corners)
 
 
 def island(at: ArrayLike, radius: float, height: float, seed: int) -> Mesh:
@@ -71,13 +119,11 @@ def island(at: ArrayLike, radius: float, height: float, seed: int) -> Mesh:
     return Mesh(points.astype(np.float32), grid_triangles(*y.shape), normals, colors=with_alpha(colors))
 
 
-def _turned(profile: ArrayLike, roughness: float, random: np.random.Generator) -> Floats:
+def _turned(profile: ArrayLike, roughness: float, random: np.random.Generator, sides: int = _SIDES) -> Floats:
     """(rings, sides + 1, 3): a profile of (radius, y) turned about y, with every corner knocked about."""
     radii, ys = np.asarray(profile).T[..., None]
-    angles = (np.arange(_SIDES) + random.uniform(-0.3, 0.3, _SIDES)) * (2 * np.pi / _SIDES)
-    radii = radii * (
-        1 + roughness * (random.uniform(-1, 1, _SIDES) + random.uniform(-1, 1, (len(ys), _SIDES)))
-    )
+    angles = (np.arange(sides) + random.uniform(-0.3, 0.3, sides)) * (2 * np.pi / sides)
+    radii = radii * (1 + roughness * (random.uniform(-1, 1, sides) + random.uniform(-1, 1, (len(ys), sides))))
     ys = ys + 0.6 * roughness * radii * random.uniform(-1, 1, radii.shape)
     points = np.dstack([radii * np.cos(angles), ys, -radii * np.sin(angles)])
     return np.concatenate([points, points[:, :1]], axis=1).astype(np.float32)

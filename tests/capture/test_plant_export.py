@@ -74,7 +74,8 @@ def test_both_shaders_come_from_the_includes(export, tmp_path):
         (SHADERS / "lib" / "bend_distance.glsl").read_text().replace("- square;", "- 0.5 * square - 0.5;")
     )
     (tmp_path / "mine" / "lib" / "bend_distance.glsl").write_text(edited)
-    folder = export("bending", "--layer", "distance", "--shaders", tmp_path / "mine")
+    tuned = ("--set", "distance.sway.trunk=0.1")
+    folder = export("bending", "--layer", "distance", *tuned, "--shaders", tmp_path / "mine")
     web, godot = ((folder / name).read_text() for name in ("sway.vert", "sway.gdshader"))
     functions = web[web.index("const ") : web.index("// ----")]
     assert "- 0.5 * square - 0.5;" in functions and "SWAY_AMOUNTS = vec3(0.1," in functions

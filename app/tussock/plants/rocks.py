@@ -101,7 +101,7 @@ def _tufts(at: ArrayLike, radius: float, random: np.random.Generator) -> Mesh:
     tips = roots + length * (out * distance**3 + (0.0, 1.1, 0.0))
     points = np.stack([roots - 0.05 * across, roots + 0.05 * across, tips], axis=1) * radius
     colors = np.array([_TURF, _TURF, _BLADE_TIP]) * random.uniform(0.85, 1.15, (_BLADES, 1, 1))
-    blades = _faceted(points, at, colors)
+    blades = _faceted(points.astype(np.float32), at, colors)
     corners = np.arange(3 * _BLADES, dtype=blades.triangles.dtype).reshape(-1, 3)
     return replace(blades, triangles=corners)
 

@@ -25,8 +25,9 @@ def _nearest_joint(a: Leg, b: Leg) -> tuple[complex, float, float]:
     best, least = (0j, 0.0, 0.0), math.inf
     for bone in range(2):
         span = b[bone + 1] - b[bone]
+        share = span * (1.0 / dot(span, span))
         for joint in range(3):
-            along = max(0.0, min(1.0, dot(a[joint] - b[bone], span) / dot(span, span)))
+            along = max(0.0, min(1.0, dot(a[joint] - b[bone], share)))
             way = a[joint] - b[bone] - along * span
             if dot(way, way) < least:
                 best, least = (way, float(joint), bone + along), dot(way, way)

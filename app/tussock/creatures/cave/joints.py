@@ -109,6 +109,9 @@ def _swing(me: Record, mine: Record, leg: int, upper: float, lower: float, dt: f
 @inner_kernel
 def _push_apart(me: Record, legs: Record, feet: Doubles, a: int, b: int, dt: float) -> bool:
     """Part two legs by the least turn of their joints. False if they had room."""
+    rightmost = max(HIP_X[a], legs[a].knee_x, legs[a].foot_x)
+    if rightmost + _CUSHION < min(HIP_X[b], legs[b].knee_x, legs[b].foot_x):
+        return False  # as legs of opposite sides nearly always do
     gap, way, on_a, on_b = contact(posed(legs, a), posed(legs, b))
     firm_a, firm_b = _firmness(feet, a), _firmness(feet, b)
     room = PINCHED if firm_a and firm_b else PINCHED + (_CUSHION - PINCHED) * me.awake

@@ -8,13 +8,14 @@ const int BODY = 0, GAZE = 26, FACE_ROW = 27, THE_ABDOMEN = 8, THE_HEAD = 9;
 const int LINE = SPIDER, EYE = SPIDER;
 const vec2 LIGHT = vec2(0.42, 0.91);
 
-uniform vec2 u_pose[28];
+uniform vec2 u_pose[36];
 uniform float u_glow;  // 0..1: how recently it caught a firefly
 
 in vec2 v_world;
 flat in int v_part;
 flat in vec2 v_root;
 flat in vec2 v_knee;
+flat in vec2 v_ankle;
 flat in vec2 v_foot;
 
 // The distance outside a bone whose radius runs from `radii.x` to `radii.y`, and how far along it that is.
@@ -24,14 +25,11 @@ vec2 bone(vec2 place, vec2 start, vec2 end, vec2 radii) {
     return vec2(length(place - start - span * along) - mix(radii.x, radii.y, along), along);
 }
 
-// The distance outside the whole leg, and how far along the shin that is. The shin is drawn with an ankle
-// that bows it outwards, so that the foot comes down on its point.
+// The distance outside the whole leg, and how far along the shin that is.
 vec2 outside_leg(vec2 place, float girth) {
-    vec2 shin = v_foot - v_knee;
-    vec2 ankle = v_knee + 0.52 * shin + shin.yx * vec2(1.0, -1.0) * (v_part < 4 ? 0.085 : -0.085);
     vec2 thigh = bone(place, v_root, v_knee, vec2(0.9, 1.3) * girth);
-    vec2 upper = bone(place, v_knee, ankle, vec2(1.3, 0.9) * girth);
-    vec2 lower = bone(place, ankle, v_foot, vec2(0.9 * girth, 0.5));
+    vec2 upper = bone(place, v_knee, v_ankle, vec2(1.3, 0.9) * girth);
+    vec2 lower = bone(place, v_ankle, v_foot, vec2(0.9 * girth, 0.5));
     if (thigh.x < min(upper.x, lower.x)) return vec2(thigh.x, 0.0);
     return upper.x < lower.x ? vec2(upper.x, 0.5 * upper.y) : vec2(lower.x, 0.5 + 0.5 * lower.y);
 }

@@ -5,17 +5,18 @@
 #include "common/frame.glsl"
 
 // Rows of the pose.
-const int BODY = 0, HIPS = 1, KNEES = 9, FEET = 17, ABDOMEN = 25;
+const int BODY = 0, HIPS = 1, KNEES = 9, FEET = 17, ABDOMEN = 25, ANKLES = 28;
 // What each instance draws: a leg by its number, or one of these.
 const int THE_ABDOMEN = 8, THE_HEAD = 9;
 const int PARTS[10] = int[](3, 5, 1, 7, 2, 4, 0, 6, THE_ABDOMEN, THE_HEAD);
 
-uniform vec2 u_pose[28];
+uniform vec2 u_pose[36];
 
 out vec2 v_world;
 flat out int v_part;
 flat out vec2 v_root;  // a hip, or the middle of a part of the body
 flat out vec2 v_knee;
+flat out vec2 v_ankle;
 flat out vec2 v_foot;
 
 void main() {
@@ -23,6 +24,7 @@ void main() {
     bool is_leg = v_part < THE_ABDOMEN;
     v_root = u_pose[is_leg ? HIPS + v_part : v_part == THE_HEAD ? BODY : ABDOMEN];
     v_knee = is_leg ? u_pose[KNEES + v_part] : v_root;
+    v_ankle = is_leg ? u_pose[ANKLES + v_part] : v_root;
     v_foot = is_leg ? u_pose[FEET + v_part] : v_root;
 
     float margin = is_leg ? 6.0 : 17.0;

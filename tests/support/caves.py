@@ -2,14 +2,14 @@
 
 import functools
 import tempfile
-from itertools import combinations
+from itertools import combinations, pairwise, product
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tussock.creatures.cave.anatomy import Controls
+from tussock.creatures.cave.anatomy import ANKLES, Controls
 from tussock.creatures.cave.ground import survey
 from tussock.creatures.cave.tour import Tour
 from tussock.formats.level import load_level
@@ -98,6 +98,7 @@ def play(spider, presses, rate=60):
         spider.step(Controls(*Input(frozenset(keys)).move, "run" in keys, "jump" in keys), 1 / rate)
         me = spider.me
         frames.append({**spider.probe(), "attached": me["attached"] == 1, "angle": me["angle"]})
+        frames[-1]["ankles"] = spider.pose[ANKLES:].copy()
     return SimpleNamespace(**{name: np.array([frame[name] for frame in frames]) for name in frames[0]})
 
 
@@ -134,19 +135,19 @@ def surfaces(run):
     return np.where(run.planted[:, :4].any(axis=1) & run.planted[:, 4:].any(axis=1), kind, "")
 
 
-def crossed(joints):
-    """For each tick, whether any thigh or shin crosses one of another leg of its row."""
+def crossed(joints, ankles=None):
+    """For each tick, whether a leg crosses another of its row. `ankles` bow the shins, as they are drawn."""
 
     def side(a, b, point):
         return np.sign((b - a)[..., 0] * (point - a)[..., 1] - (b - a)[..., 1] * (point - a)[..., 0])
 
-    # A bone is named by the joint that it starts from: a hip or a knee.
-    pairs = [
-        (one, other) for one, other in combinations(range(1, 17), 2) if other - one in (2, 4, 6, 10, 12, 14)
-    ]
-    one, other = np.transpose(pairs)
-    a, b, c, d = joints[:, one], joints[:, one + 8], joints[:, other], joints[:, other + 8]
-    return ((side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))).any(axis=1)
+    points = [joints[:, 1:9], joints[:, 9:17], *([] if ankles is None else [ankles]), joints[:, 17:]]
+    one, other = np.transpose([pair for pair in combinations(range(8), 2) if sum(pair) % 2 == 0])
+    found = np.zeros(len(joints), bool)
+    for mine, theirs in product(pairwise(points), repeat=2):
+        (a, b), (c, d) = (end[:, one] for end in mine), (end[:, other] for end in theirs)
+        found |= ((side(a, b, c) != side(a, b, d)) & (side(c, d, a) != side(c, d, b))).any(axis=1)
+    return found
 
 
 def leaps(joints, first, end):

@@ -62,7 +62,7 @@ def assert_sound(run, level):
     bones = np.linalg.norm(run.joints[:, 1:] - run.joints[:, run.parents[0, 1:]], axis=2)
     assert np.abs(bones / run.lengths[0, 1:] - 1).max() < 1e-6
     assert (run.feet == run.joints[:, -8:]).all()
-    assert not crossed(run.joints).any()
+    assert not crossed(run.joints).any() and not crossed(run.joints, run.ankles).any()
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -119,6 +119,32 @@ def test_it_comes_to_rest_anywhere_round_a_spike_and_in_a_pit():
         run = play(spider, hold(3.2))
         assert (run.planted == run.planted[0]).all()
         assert np.abs(np.diff(run.joints, 2, axis=0)).max() < 0.1
+
+
+def in_the_cave(x, y):
+    spider = Spider(the_cave())
+    spider.place_near(x, y)
+    return spider
+
+
+def test_legs_do_not_hook_together_after_a_scramble_under_the_crag():
+    spider = in_the_cave(1795, 980)
+    run = play(spider, hold(0.15, "left", "run", "jump") + hold(0.75, "up") + hold(1))
+    assert run.planted[-10:].all()
+
+
+def test_it_finds_its_feet_before_it_runs_on_from_catching_a_shelf():
+    keys = hold(19 / 60, "left", "up", "run", "jump") + hold(28 / 60, "left", "run") + hold(1)
+    run = play(in_the_cave(1336, 125), keys)
+    caught = np.flatnonzero(run.attached[1:] & ~run.attached[:-1])[0] + 1
+    footed = caught + np.argmax(run.planted[caught:].any(axis=1))
+    assert run.attached[caught:].all() and abs(run.body[footed, 0] - run.body[caught, 0]) < 25
+
+
+def test_no_foot_holds_wet_rock_just_past_its_edge():
+    run = play(in_room("slick = [[300, 200, 600, 340]]\n", at=(700, CEILING)), hold(1.2, "left"))
+    held = run.feet[run.planted]
+    assert 598 < held[held[:, 1] > 200, 0].min() < 610
 
 
 def test_it_breathes_at_rest():

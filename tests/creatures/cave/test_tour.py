@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -14,6 +16,7 @@ from support.caves import (
     surfaces,
     the_cave,
 )
+from support.outlines import distances
 from tussock.creatures.cave.spider import Spider
 from tussock.creatures.cave.tour import Tour
 
@@ -39,6 +42,17 @@ def test_on_the_tour_legs_never_cross_or_snap(round_of_the_cave):
     joints = round_of_the_cave[1].joints
     assert not crossed(joints).any()
     assert leaps(joints, 9, 17).max() < 11 and leaps(joints, 17, 25).max() < 14
+
+
+def test_on_the_tour_every_stride_lifts_its_foot_even_over_a_corner(round_of_the_cave):
+    run, edges, heights = round_of_the_cave[1], the_cave().level.edges, []
+    for leg in range(8):
+        for lifted, landed in pairwise(np.flatnonzero(run.planted[:, leg])):
+            path = run.feet[lifted : landed + 1, leg]
+            if len(path) > 2 and np.linalg.norm(path[-1] - path[0]) > 15:
+                near = edges[np.abs(edges[:, 0] - path[0]).max(axis=1) < 200]
+                heights.append(distances(near, path).max())
+    assert len(heights) > 1000 and min(heights) > 1
 
 
 def test_the_tour_ends_where_it_can_begin_again(round_of_the_cave):

@@ -5,12 +5,28 @@ import math
 from tussock.creatures.cave.anatomy import BONES, REST, SIDE, Record, Tuning
 from tussock.motion.collision import Outline, push_out
 from tussock.motion.kernel import inner_kernel
-from tussock.motion.limbs import FOOT_STATE, FOOT_X, FOOT_Y, PROGRESS, STEPPING, Doubles, dangle, two_bone
+from tussock.motion.limbs import (
+    FOOT_STATE,
+    FOOT_X,
+    FOOT_Y,
+    FROM_X,
+    FROM_Y,
+    LIFT_X,
+    LIFT_Y,
+    PROGRESS,
+    STEPPING,
+    TO_X,
+    TO_Y,
+    Doubles,
+    dangle,
+    two_bone,
+)
 
 _SLACK, _TENSE = 90.0, 260.0  # 1/s²: a loose limb's muscle, with the body on a surface and in flight
 _LIMB_INERTIA = 0.07  # s
 _SHELTER = 0.75  # of the air that would drag a limb behind the body
 _FOLDED = 13.0  # px short of fully folded: any nearer the hip, a moving foot would whip the knee round
+_HIGHEST_ARCH = 10.0  # px that one point of a step may add to its lift
 _BUMP = 4.0  # px
 _FASTEST_ESCAPE = 720.0  # px/s, out of the rock
 
@@ -36,6 +52,21 @@ def hang(
         limb[joint, 3] += (pull_y + _SHELTER * me.vy / _LIMB_INERTIA) * dt
     dangle(limb, hip_x, hip_y, BONES[leg], 0.0, -tuning.gravity, _LIMB_INERTIA, dt)
     return limb[1, 0], limb[1, 1]
+
+
+@inner_kernel
+def arch_over(feet: Doubles, leg: int, outline: Outline, clearance: float) -> None:
+    """Raise a step that has just begun until it clears a corner or bump by most of `clearance` px."""
+    foot = feet[leg]
+    for along in (0.3, 0.7, 0.5):
+        arc = 4.0 * along * (1.0 - along)
+        x = foot[FROM_X] + along * (foot[TO_X] - foot[FROM_X]) + arc * foot[LIFT_X]
+        y = foot[FROM_Y] + along * (foot[TO_Y] - foot[FROM_Y]) + arc * foot[LIFT_Y]
+        clear_x, clear_y, _ = push_out(outline, x, y, 0.75 * arc * clearance)
+        dx, dy = (clear_x - x) / arc, (clear_y - y) / arc
+        share = min(1.0, _HIGHEST_ARCH / (math.sqrt(dx * dx + dy * dy) + 1e-6))
+        foot[LIFT_X] += share * dx
+        foot[LIFT_Y] += share * dy
 
 
 @inner_kernel

@@ -22,10 +22,10 @@ BONES = np.array([[32.0, 47], [27, 38], [22, 24], [18, 19], [18, 19], [22, 24], 
 GROUP = np.array([0, 1, 1, 0, 0, 1, 1, 0])
 PARTNER = np.array([2, 3, 0, 1, 6, 7, 4, 5])  # the other leg of its row on its side
 
-# The rows of a pose. The first three after the legs are for drawing only; GAZE is a direction, and FACE
+# The rows of a pose. Those after the feet are for drawing only; GAZE is a direction, and FACE
 # holds the body's angle and how far the eyes are open.
 BODY, HIPS, KNEES, FEET = 0, 1, 1 + LEGS, 1 + 2 * LEGS
-ABDOMEN, GAZE, FACE = range(1 + 3 * LEGS, 4 + 3 * LEGS)
+ABDOMEN, GAZE, FACE, ANKLES = range(1 + 3 * LEGS, 5 + 3 * LEGS)
 
 Record = Any  # one element of an array of the types below, whose fields read as attributes
 

@@ -10,6 +10,7 @@ from tussock.motion.smoothing import smooth
 
 CROUCH, TALL = 0.55, 1.45  # of the ride height
 PUSH_OFF = 0.07  # s of a jump in which its feet stay down, if they reach
+UPRIGHT = 0.8  # the cosine of the lean from its surface within which loose legs may grab
 FASTEST_TURN = 13.0  # radians a second
 
 _DEAD_ZONE = 0.2
@@ -112,6 +113,8 @@ def ride(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning:
     me.height += (height - me.height) * ease(13.0, dt)
 
     wanted = me.heading * _pace(controls, tuning) * (1.0 + 0.3 * min(stance, 0.0))
+    if me.unsupported < 0.0 and up_y * math.cos(me.angle) - up_x * math.sin(me.angle) < UPRIGHT:
+        wanted = 0.0  # it has caught hold, and waits to turn its feet to the rock
     braking = (wanted - me.speed) * me.speed < 0.0
     me.speed = toward(me.speed, wanted, (_BRAKING if braking else _ACCELERATION) * dt)
     # The body swings wide of an outer corner and cuts an inner one; it is the body whose speed should hold.

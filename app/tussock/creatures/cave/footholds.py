@@ -5,7 +5,7 @@ import math
 from tussock.creatures.cave.anatomy import BONES, HIP_X, HIP_Y, LEGS, PARTNER, REST, SIDE, Record
 from tussock.creatures.cave.body import turn_between
 from tussock.creatures.cave.gaps import Leg, contact
-from tussock.creatures.cave.joints import PINCHED, reaching
+from tussock.creatures.cave.joints import HIP_RANGE, PINCHED, reaching, thigh_angle
 from tussock.creatures.cave.rails import SLICK, WHEEL, Rails, ride_at, shifted
 from tussock.motion.collision import Outline, cast_ray
 from tussock.motion.kernel import inner_kernel
@@ -57,8 +57,10 @@ def _staked(leg: Leg) -> Leg:
 
 @inner_kernel
 def _tangles(body: Body, legs: Record, feet: Doubles, leg: int, x: float, y: float, room: float) -> bool:
-    """Whether a foot at (x, y) would bring its leg within `room` px of another of its row."""
+    """Whether a foot at (x, y) would bring its leg within `room` px of another of its row, or twist it."""
     mine = _reaching(body, leg, x, y)
+    if abs(thigh_angle(leg, mine)) > HIP_RANGE - 0.1 * room:
+        return True
     for other in range(leg % 2, LEGS, 2):
         if other != leg and feet[other, FOOT_STATE] != LOOSE:
             theirs = _reaching(body, other, legs[other].hold_x, legs[other].hold_y)
@@ -117,6 +119,8 @@ def search(
             along, edge = cast_ray(outline, x, y, dx, dy)
             hold_x, hold_y = x + dx * along, y + dy * along
             if edge < 0 or span(leg, hold_x - hip_x, hold_y - hip_y) > _COMFORTABLE:
+                continue
+            if rails[int(shifted(rails, station, (hold_x - x) * up_y - (hold_y - y) * up_x)), SLICK]:
                 continue
             normal_x = outline.edges[edge, 3] - outline.edges[edge, 1]
             normal_y = outline.edges[edge, 0] - outline.edges[edge, 2]

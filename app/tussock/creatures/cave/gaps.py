@@ -20,6 +20,14 @@ def _straddles(line: Leg, bone: int, other: Leg, its_bone: int) -> bool:
 
 
 @inner_kernel
+def cross(a: Leg, b: Leg) -> bool:
+    found = False
+    for bones in range(4):
+        found |= _straddles(a, bones // 2, b, bones % 2) and _straddles(b, bones % 2, a, bones // 2)
+    return found
+
+
+@inner_kernel
 def _nearest_joint(a: Leg, b: Leg) -> tuple[complex, float, float]:
     """The shortest way from a bone of `b` to a joint of `a`, and where it ends and starts."""
     best, least = (0j, 0.0, 0.0), math.inf
@@ -45,7 +53,6 @@ def contact(a: Leg, b: Leg) -> tuple[float, complex, float, float]:
     if dot(back, back) < dot(way, way):
         way, on_a, on_b = -back, from_a, from_b
     gap = math.sqrt(dot(way, way)) + 1e-12
-    for bones in range(4):
-        if _straddles(a, bones // 2, b, bones % 2) and _straddles(b, bones % 2, a, bones // 2):
-            gap = -abs(gap)
+    if cross(a, b):
+        gap = -gap
     return gap, way * (1.0 / gap), on_a, on_b

@@ -9,7 +9,6 @@ hindered in either way lets go, and so never slides.
 import math
 
 from tussock.creatures.cave.anatomy import BONES, HIP_X, HIP_Y, LEGS, SIDE, Record
-from tussock.creatures.cave.body import turn_between
 from tussock.creatures.cave.gaps import Leg, contact, dot
 from tussock.motion.kernel import inner_kernel
 from tussock.motion.limbs import FOOT_STATE, LOOSE, PLANTED, PROGRESS, STEPPING, Doubles, two_bone
@@ -20,6 +19,7 @@ PINCHED = 0.8  # of two planted legs this near, one lets go
 _TOUCHING = 0.25  # no two are ever nearer
 
 _FASTEST_KNEE, _FASTEST_FOOT = 570.0, 780.0  # px/s, about the hip
+HIP_RANGE = 2.35  # radians up or down from straight out: any further, a leg could hook round the other side's
 _TIGHTEST_BEND = 2.9  # radians, when pushed
 _MOVES, _PUSHES = 8, 4  # in a tick, and after each move
 _MOST_PUSH = 0.7  # px at a time
@@ -48,14 +48,22 @@ def posed(legs: Record, leg: int) -> Leg:
 
 
 @inner_kernel
-def aim(me: Record, mine: Record, leg: int, x: float, y: float, share: float) -> None:
-    """Give a leg the goal of going `share` of the way to having its foot at a point of the level."""
-    hip, knee, foot = reaching(leg, complex(x - me.x, y - me.y) * turn_by(-me.angle))
-    upper, lower = knee - hip, foot - knee
-    thigh = math.atan2(upper.imag, SIDE[leg] * upper.real)
+def thigh_angle(leg: int, bones: Leg) -> float:
+    return math.atan2((bones[1] - bones[0]).imag, SIDE[leg] * (bones[1] - bones[0]).real)
+
+
+@inner_kernel
+def aim(me: Record, mine: Record, leg: int, x: float, y: float, share: float) -> bool:
+    """Set a leg's goal `share` of the way to a foot at (x, y). False if its hip cannot turn so far."""
+    bones = reaching(leg, complex(x - me.x, y - me.y) * turn_by(-me.angle))
+    thigh, upper, lower = thigh_angle(leg, bones), bones[1] - bones[0], bones[2] - bones[1]
     bend = math.atan2(abs(dot(1j * upper, lower)), dot(upper, lower))
-    mine.goal_thigh = mine.thigh + share * turn_between(mine.thigh, thigh)
+    possible = abs(thigh) <= HIP_RANGE
+    if not possible:
+        thigh = math.copysign(HIP_RANGE, mine.thigh)
+    mine.goal_thigh = mine.thigh + share * (thigh - mine.thigh)
     mine.goal_bend = mine.bend + share * (bend - mine.bend)
+    return possible
 
 
 @inner_kernel

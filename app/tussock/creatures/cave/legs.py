@@ -2,7 +2,7 @@
 
 import math
 
-from tussock.creatures.cave.aloft import hang, keep_clear
+from tussock.creatures.cave.aloft import arch_over, hang, keep_clear
 from tussock.creatures.cave.anatomy import (
     BONES,
     FEET,
@@ -16,7 +16,7 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
-from tussock.creatures.cave.body import PUSH_OFF
+from tussock.creatures.cave.body import PUSH_OFF, UPRIGHT
 from tussock.creatures.cave.footholds import UNUSABLE, hip_of, search, span
 from tussock.creatures.cave.joints import aim, arrived, posed, turn_by, turn_joints
 from tussock.creatures.cave.rails import HEADROOM, Rails, distance_along, ride_at, shifted
@@ -56,7 +56,7 @@ def _rest(me: Record, leg: int) -> float:
     """Standing tall draws the feet in, and crouching spreads them."""
     if me.rise > 0.0:
         return float(REST[leg] * (1.0 - 0.018 * me.rise))
-    return float(REST[leg] - SIDE[leg] * 0.45 * me.rise)
+    return float(REST[leg] - (0.3 * SIDE[leg] + 0.011 * REST[leg]) * me.rise)
 
 
 @inner_kernel
@@ -132,12 +132,13 @@ def _walk(
     if go and state != STEPPING:
         distance = math.sqrt((x - feet[leg, FOOT_X]) ** 2 + (y - feet[leg, FOOT_Y]) ** 2)
         lift = tuning.step_height * min(1.0, 0.4 + distance / 40.0) * BONES[leg, 1] / 36.0
-        lift = min(lift, 0.35 * (tuning.ride_height + me.rise))
+        lift = clearance = min(lift, 0.35 * (tuning.ride_height + me.rise))
         _, _, up_x, up_y = ride_at(rails, shifted(rails, me.station, rest + 0.5 * speed * time), 0.0)
         if state == LOOSE:  # swing round the body, and not through it
             up_x, up_y = 0.5 * (x + feet[leg, FOOT_X]) - me.x, 0.5 * (y + feet[leg, FOOT_Y]) - me.y
             lift = max(0.0, 0.8 * BONES[leg, 1] / (math.sqrt(up_x * up_x + up_y * up_y) + 1e-6) - 1.0)
         begin_step(feet, leg, x, y, up_x * lift, up_y * lift, max(time, distance / _STEP_SPEED))
+        arch_over(feet, leg, outline, clearance)
         mine.tries += 1.0
     elif state == STEPPING:  # bend the step round to a new foothold, and be on it exactly in time
         share = 1.5 * dt / max(time, dt)
@@ -198,7 +199,7 @@ def move_legs(
         dx, dy = feet[leg, FOOT_X] - hip_x - up_x * inhale, feet[leg, FOOT_Y] - hip_y - up_y * inhale
         strained = span(leg, dx, dy) > _OVERSTRETCHED
         # Until the body has turned to a new surface, legs would reach across each other.
-        if upright > (0.8 if feet[leg, FOOT_STATE] == LOOSE else 0.0):
+        if upright > (UPRIGHT if feet[leg, FOOT_STATE] == LOOSE else 0.0):
             _walk(me, legs, feet, leg, rails, outline, tuning, strained, shortest, dt)
         elif strained or feet[leg, FOOT_STATE] == STEPPING or me.attached or me.airborne > PUSH_OFF:
             feet[leg, FOOT_STATE] = LOOSE  # in a jump, feet push off for as long as they reach
@@ -213,7 +214,9 @@ def move_legs(
             x, y = keep_clear(me, feet, leg, outline, hip_x, hip_y, x, y, dt)
         elif landing:  # it is planted only once its joints have got there
             feet[leg, FOOT_STATE], feet[leg, PROGRESS] = STEPPING, max(1.0, feet[leg, PROGRESS])
-        aim(me, legs[leg], leg, x, y, me.awake if feet[leg, FOOT_STATE] == LOOSE else 1.0)
+        possible = aim(me, legs[leg], leg, x, y, me.awake if feet[leg, FOOT_STATE] == LOOSE else 1.0)
+        if not possible and (landing or feet[leg, FOOT_STATE] == PLANTED):
+            feet[leg, FOOT_STATE] = LOOSE
 
     turn_joints(me, legs, feet, dt)
     for leg in range(LEGS):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.creatures.cave import anatomy
-from tussock.creatures.cave.anatomy import BODY, FACE, FEET, HIPS, LEGS, Controls, Tuning
+from tussock.creatures.cave.anatomy import ANKLES, BODY, FEET, HIPS, LEGS, Controls, Tuning
 from tussock.creatures.cave.ground import Ground
 from tussock.creatures.cave.rails import ride_at
 from tussock.creatures.cave.tick import SUBSTEP, advance
@@ -29,7 +29,7 @@ class Spider:
         self._feet = new_feet(LEGS)
         self._limbs = np.zeros((LEGS, 2, 4))
         self.me: anatomy.Record = self._bodies[0]
-        self.pose = np.zeros((FACE + 1, 2))
+        self.pose = np.zeros((ANKLES + LEGS, 2))
         self.place(ground.start)
 
     def place(self, station: float) -> None:

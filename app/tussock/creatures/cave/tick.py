@@ -14,6 +14,7 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
+from tussock.creatures.cave.ankles import bow_shins
 from tussock.creatures.cave.body import FASTEST_TURN, ease, fly, jump, ride, turn_between
 from tussock.creatures.cave.legs import move_legs, planted_on_side
 from tussock.creatures.cave.rails import Rails, ride_at
@@ -107,4 +108,5 @@ def advance(
             me.unsupported = 0.0 if supported else me.unsupported + dt
         jolt = (me.vy - was_vy) * math.cos(me.angle) - (me.vx - was_vx) * math.sin(me.angle)
         _look(me, pose, outline, sights, jolt, dt)
+    bow_shins(pose)
     pose[BODY, 0], pose[BODY, 1] = me.x, me.y

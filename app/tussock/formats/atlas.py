@@ -19,13 +19,12 @@ from tussock.formats.slips import is_slip
 from tussock.formats.writing import present_content
 
 MAX_ATLAS_BYTES = 1 << 25
+MAX_ATLAS_NUMBER = 1 << 20
 
 _CAPTURED_SHEET = re.compile(
     rb"(.+)\.(?i:png)\n\tsize: .+\n\tfilter: Nearest, Nearest\n"
     rb"(?:\1\n\tbounds: .+\n\torigin: .+\n\tindex: \d+\n)++"
 )
-MAX_ATLAS_NUMBER = 1 << 20
-
 _PAGE_KEYS = ("size", "format", "filter", "repeat", "pma", "scale")
 _REGION_KEYS = ("bounds", "offsets", "rotate", "xy", "size", "orig", "offset", "index", "origin")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,9}(\.0*)?", re.ASCII)

@@ -83,6 +83,10 @@ def uniform_types(layer: Layer[Any]) -> dict[str, str]:
     return {name: "" for build in builds for name in build.uniforms.initial_values()} | types
 
 
+def unknown_uniform(owner: str, name: str, types: Mapping[str, str]) -> str:
+    return f"{owner}.uniforms: {unknown_name('uniform', name, types)}"
+
+
 def fitted(value: UniformValue, kind: str) -> float | tuple[float, ...]:
     """A scene's value for a uniform of this GLSL type. Raises `ValueError` with what the type takes."""
     takes_color = kind in ("vec3", "vec4")
@@ -130,7 +134,7 @@ def fit_uniforms(scene: Scene, layers: Mapping[str, Layer[Any]]) -> Fitting:
         types = uniform_types(layer) if given or tweened else {}
         for name in dict.fromkeys([*given, *tweened]):
             if name not in types:
-                fitting.unknown.append(f"{owner}.uniforms: {unknown_name('uniform', name, types)}")
+                fitting.unknown.append(unknown_uniform(owner, name, types))
         for name, value in given.items():
             try:
                 fitting.values[prefix + name] = fitted(value, types.get(name, ""))

@@ -15,7 +15,7 @@ from tussock.scene.fields import Setting, differ_only_live
 from tussock.scene.layer import Layer, Surroundings
 from tussock.scene.scene import Scene
 from tussock.scene.tweens import SceneTweens, TweenSettings
-from tussock.scene.uniforms import Fitting, fit_uniforms, fitted, own_uniforms, uniform_types
+from tussock.scene.uniforms import Fitting, fit_uniforms, fitted, own_uniforms, uniform_types, unknown_uniform
 from tussock.scene.world import World
 from tussock.stage.targets import SUBJECT
 
@@ -33,9 +33,7 @@ class Cast:
         self.scene: Scene | None = None
         self.tweens: SceneTweens
         self.uniforms = Fitting({}, {}, [])
-        self._shown: (
-            Scene  # the scene with its uniforms fitted, and its tweens at the values and the time below
-        )
+        self._shown: Scene  # with its uniforms fitted, and its tweens at the values and the time below
         self._tweened: Mapping[str, object] = {}
         self._tweened_at: float | None = None
         self._said: dict[str, int] = {}
@@ -104,7 +102,7 @@ class Cast:
         if whole is None:
             layer = self.layers[owner]
             if uniform not in (types := uniform_types(layer)):
-                raise TussockError(f"{owner}.uniforms: {unknown_name('uniform', uniform, types)}")
+                raise TussockError(unknown_uniform(owner, uniform, types))
             whole = {own.name: own.initial for own in own_uniforms(layer, doubtful=True)}.get(uniform)
         return value if part else whole
 
@@ -206,7 +204,7 @@ def _check_tweened_uniform(
         return
     types = uniform_types(layers[owner])
     if tween.start is None and uniform not in types:
-        raise TussockError(f"{owner}.uniforms: {unknown_name('uniform', uniform, types)}")
+        raise TussockError(unknown_uniform(owner, uniform, types))
     if tween.start is not None and opening:
         try:
             fitted(tween.start, types.get(uniform, ""))

@@ -10,11 +10,11 @@ from tussock.motion.smoothing import smooth
 
 CROUCH, TALL = 0.55, 1.45  # of the ride height
 PUSH_OFF = 0.07  # s of a jump in which its feet stay down, if they reach
-UPRIGHT = 0.8  # the cosine of the lean from its surface within which loose legs may grab
-FASTEST_TURN = 13.0  # radians a second
+UPRIGHT = 0.8  # the uprightness from which loose legs may grab
 
 _DEAD_ZONE = 0.2
 _ACCELERATION, _BRAKING, _AIR_CONTROL = 800.0, 1400.0, 420.0  # px/s²
+_FASTEST_TURN = 13.0  # radians a second
 _FASTEST_FALL = 520.0  # px/s
 _CARRY = 16.0  # px that up or down carries it round a corner, onto a floor or ceiling
 _JUMP_MEMORY = 0.12  # s: a jump let go just before landing still happens
@@ -41,6 +41,19 @@ def ease(rate: float, dt: float) -> float:
 @inner_kernel
 def turn_between(start: float, end: float) -> float:
     return end - start - math.tau * math.floor((end - start) / math.tau + 0.5)
+
+
+@inner_kernel
+def turn_towards(me: Record, angle: float, rate: float, dt: float) -> None:
+    """Ease the body round, but no faster than its legs can follow."""
+    turn = turn_between(me.angle, angle) * ease(rate, dt)
+    me.angle += max(-_FASTEST_TURN * dt, min(_FASTEST_TURN * dt, turn))
+
+
+@inner_kernel
+def uprightness(me: Record, up_x: float, up_y: float) -> float:
+    """The cosine of the body's lean from a surface's up."""
+    return up_y * math.cos(me.angle) - up_x * math.sin(me.angle)
 
 
 @inner_kernel
@@ -113,7 +126,7 @@ def ride(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning:
     me.height += (height - me.height) * ease(13.0, dt)
 
     wanted = me.heading * _pace(controls, tuning) * (1.0 + 0.3 * min(stance, 0.0))
-    if me.unsupported < 0.0 and up_y * math.cos(me.angle) - up_x * math.sin(me.angle) < UPRIGHT:
+    if me.unsupported < 0.0 and uprightness(me, up_x, up_y) < UPRIGHT:
         wanted = 0.0  # it has caught hold, and waits to turn its feet to the rock
     braking = (wanted - me.speed) * me.speed < 0.0
     me.speed = toward(me.speed, wanted, (_BRAKING if braking else _ACCELERATION) * dt)
@@ -195,8 +208,7 @@ def fly(me: Record, rails: Rails, outline: Outline, controls: Controls, tuning: 
     if brushed >= 0 and me.airborne > _TIME_TO_GRIP:  # sliding down wet rock, or its legs would crumple
         angle, closing = math.atan2(x - me.x, me.y - y), True
     if me.airborne > PUSH_OFF:
-        turn = turn_between(me.angle, angle) * ease(12.0 if closing else 6.0, dt)
-        me.angle = toward(me.angle, me.angle + turn, FASTEST_TURN * dt)
+        turn_towards(me, angle, 12.0 if closing else 6.0, dt)
 
     reach = tuning.ride_height + _CATCH
     if me.no_grip <= 0.0 and nearest_point(outline, me.x, me.y, reach)[3] >= 0:

@@ -71,8 +71,8 @@ def _tangles(body: Body, legs: Record, feet: Doubles, leg: int, x: float, y: flo
 
 
 @inner_kernel
-def _score(dx: float, dy: float, grip: float, awkward: bool) -> float:
-    return _POOR_GRIP * (grip - 1.0) - _AWKWARD * awkward - math.sqrt(dx * dx + dy * dy)
+def _score(dx: float, dy: float, grip: float) -> float:
+    return _POOR_GRIP * (grip - 1.0) - math.sqrt(dx * dx + dy * dy)
 
 
 @inner_kernel
@@ -102,7 +102,7 @@ def search(
     x, y = float(legs[leg].hold_x), float(legs[leg].hold_y)
     room = _ELBOW_ROOM if me.speed else _BREATHING_ROOM
     awkward = _tangles(body, legs, feet, leg, x, y, room) or span(leg, x - hip_x, y - hip_y) > _TAUT
-    present = _score(x - ideal_x, y - ideal_y, legs[leg].grip, awkward)
+    present = _score(x - ideal_x, y - ideal_y, legs[leg].grip) - _AWKWARD * awkward
     room += _WARINESS * legs[leg].tries
     best = (UNUSABLE, present, 0.0, 0.0, 0.0, 0.0)
     for retreat in range(5):
@@ -125,7 +125,7 @@ def search(
             normal_x = outline.edges[edge, 3] - outline.edges[edge, 1]
             normal_y = outline.edges[edge, 0] - outline.edges[edge, 2]
             grip = (normal_x * up_x + normal_y * up_y) / math.sqrt(normal_x * normal_x + normal_y * normal_y)
-            score = _score(hold_x - ideal_x, hold_y - ideal_y, grip, False)
+            score = _score(hold_x - ideal_x, hold_y - ideal_y, grip)
             if score > best[0] and not _tangles(body, legs, feet, leg, hold_x, hold_y, room):
                 best = (score, present, hold_x, hold_y, station, grip)
         if best[0] > -_AWKWARD:

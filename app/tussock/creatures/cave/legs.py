@@ -16,7 +16,7 @@ from tussock.creatures.cave.anatomy import (
     Record,
     Tuning,
 )
-from tussock.creatures.cave.body import PUSH_OFF, UPRIGHT
+from tussock.creatures.cave.body import PUSH_OFF, UPRIGHT, uprightness
 from tussock.creatures.cave.footholds import UNUSABLE, hip_of, search, span
 from tussock.creatures.cave.joints import aim, arrived, posed, turn_by, turn_joints
 from tussock.creatures.cave.rails import HEADROOM, Rails, distance_along, ride_at, shifted
@@ -192,7 +192,7 @@ def move_legs(
     me.swing = max(0.075, min(0.15, 0.82 * me.stroke / (speed + 1.0)))
     sin, cos = math.sin(me.angle), math.cos(me.angle)
     _, _, up_x, up_y = ride_at(rails, me.station, 0.0)
-    upright = up_y * cos - up_x * sin if me.attached else -1.0  # to its surface
+    upright = uprightness(me, up_x, up_y) if me.attached else -1.0
     inhale = me.to_inhale if resting else 0.0  # a foot that a breath would pull off had better move now
     for leg in range(LEGS):
         hip_x, hip_y = hip_of((me.x, me.y, -sin, cos), leg)

@@ -15,7 +15,7 @@ from tussock.creatures.cave.anatomy import (
     Tuning,
 )
 from tussock.creatures.cave.ankles import bow_shins
-from tussock.creatures.cave.body import FASTEST_TURN, ease, fly, jump, ride, turn_between
+from tussock.creatures.cave.body import ease, fly, jump, ride, turn_between, turn_towards
 from tussock.creatures.cave.legs import move_legs, planted_on_side
 from tussock.creatures.cave.rails import Rails, ride_at
 from tussock.motion.collision import Outline, push_out
@@ -40,8 +40,7 @@ def _tilt(me: Record, feet: Doubles, rails: Rails, dt: float) -> None:
         dx, dy = dx + SIDE[leg] * feet[leg, TO_X], dy + SIDE[leg] * feet[leg, TO_Y]
     if holding == LEGS:
         angle += 0.5 * max(-0.7, min(0.7, turn_between(angle, math.atan2(dy, dx))))
-    turn = turn_between(me.angle, angle) * ease(24.0, dt)
-    me.angle += max(-FASTEST_TURN * dt, min(FASTEST_TURN * dt, turn))
+    turn_towards(me, angle, 24.0, dt)
 
 
 @inner_kernel

@@ -5,6 +5,7 @@ A still removes the descriptions of the sheet that it replaces, and is refused i
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tussock.capture.gif import LONGEST_GIF_FRAME, MAX_GIF_FPS, write_gif
@@ -16,11 +17,15 @@ from tussock.capture.timing import Timing
 from tussock.capture.video import import_av, write_video
 from tussock.capture.webp import MAX_WEBP_SIDE, encode_webp, write_webp
 from tussock.errors import TussockError
-from tussock.formats.image import Pixels, encode_png
+from tussock.formats.fast_png import encode_fast_png
+from tussock.formats.image import Pixels
 from tussock.formats.writing import Outputs
 from tussock.stage.driver import StageDriver
 
-_STILLS: dict[str, Callable[[Pixels], bytes]] = {".png": encode_png, ".webp": encode_webp}
+_STILLS: dict[str, Callable[[Pixels], bytes]] = {
+    ".png": partial(encode_fast_png, software="Tussock"),
+    ".webp": encode_webp,
+}
 _CLIPS = {".gif": write_gif, ".webp": write_webp, ".mp4": write_video, ".webm": write_video}
 
 

@@ -1,4 +1,4 @@
-"""PNGs for long sequences: ten times as fast as Pillow's defaults, and of about the same size.
+"""PNGs for captures: ten times as fast as Pillow's defaults, and of about the same size.
 
 Pillow tries every filter on every row, and has no way to name one. Here a few rows choose for the picture.
 """

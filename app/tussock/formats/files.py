@@ -87,7 +87,7 @@ def exists(path: Path) -> bool:
 
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     """A whole file. Missing, empty and oversized files and Git LFS pointers are refused."""
-    path = Path(path)
+    path = path if isinstance(path, Path) else Path(path)  # which keeps its text and its hash
     if (draft := _watch(path)) is not None:
         return draft.encode()
     try:

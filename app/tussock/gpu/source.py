@@ -12,6 +12,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,7 +90,7 @@ class Source:
     @property
     def is_own(self) -> bool:
         """Whether any of it is the user's."""
-        return not all(file.is_relative_to(SHADERS) for file in self.files)
+        return not all(map(_is_built_in, self.files))
 
     def includes(self, name: str) -> bool:
         return any(file.match(name) for file in self.files)
@@ -155,11 +156,12 @@ class _Expansion:
             text = re.sub(rf"\b{old}\b", new, text) if old in text else text
         if len(self._source.lines) + text.count("\n") > MAX_SHADER_LINES:
             raise TussockError(f"with its includes the shader passes the limit of {MAX_SHADER_LINES:,} lines")
-        lines = zip(text.split("\n"), without_comments(text).split("\n"), strict=True)
-        for number, (line, code) in enumerate(lines, 1):
-            if "#" not in code and code.isascii():  # as most lines are
-                self._add(line, path, number)
+        for number, lines, code in _runs(text):
+            if code is None:
+                self._source.lines += lines
+                self._source.origins += zip(repeat(path), range(number, number + len(lines)))
                 continue
+            (line,) = lines
             directive = _DIRECTIVE.match(code)
             word = directive[1] if directive else ""
             try:
@@ -209,8 +211,10 @@ class _Expansion:
             self._branches.append(set())
 
     def _include(self, argument: str, chain: tuple[Path, ...], includer: Path, number: int) -> None:
-        path = _included_file(argument, includer, self._folders)
-        file = path.resolve()  # once: on Windows it opens the file
+        if self._folders == [SHADERS] and _is_built_in(includer):
+            path, file = _built_in_include(argument, includer)
+        else:
+            path, file = _included_file(argument, includer, self._folders)
         if file in chain:
             circle = " → ".join(each.name for each in (*chain, path))
             raise TussockError(f"includes run in a circle: {circle}")
@@ -236,6 +240,21 @@ def without_comments(text: str) -> str:
     return COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
 
 
+@lru_cache(maxsize=128)
+def _runs(text: str) -> list[tuple[int, list[str], str | None]]:
+    """Runs of plain lines, each with its first number. Any other line stands alone, and has its code."""
+    runs: list[tuple[int, list[str], str | None]] = []
+    lines = zip(text.split("\n"), without_comments(text).split("\n"), strict=True)
+    for number, (line, code) in enumerate(lines, 1):
+        if "#" in code or not code.isascii():
+            runs.append((number, [line], code))
+        elif runs and runs[-1][2] is None:
+            runs[-1][1].append(line)
+        else:
+            runs.append((number, [line], None))
+    return runs
+
+
 def _check_characters(code: str) -> None:
     if not code.isascii():
         odd = next(character for character in code if not character.isascii())
@@ -247,7 +266,8 @@ def _leaves_comment_open(line: str) -> bool:
     return any(found.startswith("/*") and "*/" not in found for found in COMMENT.findall(line))
 
 
-def _included_file(argument: str, includer: Path, folders: Sequence[Path]) -> Path:
+def _included_file(argument: str, includer: Path, folders: Sequence[Path]) -> tuple[Path, Path]:
+    """As it is found, and its real path."""
     if not (quoted := _INCLUDE_NAME.match(argument)):
         raise TussockError('write an include as #include "lib/wind.glsl"')
     if _RELATIVE.match(quoted[1]):
@@ -256,4 +276,15 @@ def _included_file(argument: str, includer: Path, folders: Sequence[Path]) -> Pa
             raise TussockError(f"{quoted[1]!r} means {os.path.normpath(path)}, and there is no such file")
     else:
         path = find_shader(quoted[1], include_folders(quoted[1], includer, folders))
-    return path
+    return path, path.resolve()
+
+
+@lru_cache(maxsize=1024)
+def _built_in_include(argument: str, includer: Path) -> tuple[Path, Path]:
+    """Finding an include takes several times as long as reading it, and ours stay where they are."""
+    return _included_file(argument, includer, [SHADERS])
+
+
+@lru_cache(maxsize=1024)
+def _is_built_in(file: Path) -> bool:
+    return file.is_relative_to(SHADERS)

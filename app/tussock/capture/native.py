@@ -11,11 +11,11 @@ from tussock.errors import TussockError
 from tussock.formats.image import Pixels
 from tussock.gpu.pixels import premultiply, unpremultiply
 from tussock.scene.camera import Bounds
+from tussock.scene.scene import SUBJECT
 from tussock.scene.subject import PixelGrid, Subject
 from tussock.stage.config import StageConfig
 from tussock.stage.driver import StageDriver
 from tussock.stage.reading import PendingFrame
-from tussock.stage.targets import SUBJECT
 
 Box = tuple[int, int, int, int]  # left, bottom, right and top, in pixels from the pivot
 

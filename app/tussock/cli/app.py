@@ -6,6 +6,7 @@ Those modules import what is heavy inside the function, so that `--help` and com
 import difflib
 import importlib
 import os
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -27,15 +28,15 @@ def run(arguments: list[str]) -> None:
         if meant and first.isalpha() and not os.path.exists(first):
             raise TussockError(unknown_name("command", first, meant))
         arguments = ["run", *arguments]
-    application()(arguments, prog_name="tussock")
+    application(arguments[:1] if arguments[0] in COMMANDS else COMMANDS)(arguments, prog_name="tussock")
 
 
-def application() -> typer.Typer:
+def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
     )
     app.callback()(_tussock)
-    for name in COMMANDS:
+    for name in commands:
         app.command(name)(importlib.import_module(f"tussock.cli.{name}").command)
     return app
 

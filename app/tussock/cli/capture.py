@@ -11,6 +11,7 @@ import typer
 from tussock.cli import options
 from tussock.cli.progress import progress
 from tussock.errors import TussockError
+from tussock.lazy import collection_paused
 
 MAX_LOOP_SECONDS = 600  #: A loop, in seconds
 PADDING = 2  # pixels: enough for bilinear filtering and one mipmap
@@ -89,13 +90,13 @@ def command(
     layers: options.Layers = None,
 ) -> None:
     """Write a picture, a clip or a sprite sheet, with no display."""
-    from tussock.capture.clip import Output, capture, clip_timing
-    from tussock.capture.native import at_native_size
-    from tussock.capture.sheets.sheet import SheetOptions, write_sheets
-    from tussock.capture.sheets.takes import SHORTEST_LOOP, Request, Sizing, plan_takes
-    from tussock.formats.writing import noting_reads
-    from tussock.stage.config import CaptureOptions, StageConfig
-    from tussock.stage.driver import StageDriver
+    with collection_paused():
+        from tussock.capture.clip import Output, capture, clip_timing
+        from tussock.capture.native import at_native_size
+        from tussock.capture.sheets.takes import SHORTEST_LOOP, Request, Sizing, plan_takes
+        from tussock.formats.writing import noting_reads
+        from tussock.stage.config import CaptureOptions, StageConfig
+        from tussock.stage.driver import StageDriver
 
     palettes = palettes or []
     timing = None if duration is None else clip_timing(output, time, duration, fps)
@@ -121,6 +122,8 @@ def command(
     with noting_reads() as reads, _saying_things_once():
         config = StageConfig(target, replay=replay, capture=asked, **arguments)
         if sheet:
+            from tussock.capture.sheets.sheet import SheetOptions, write_sheets
+
             names = [name.strip() for name in animations.split(",")] if animations else []
             sizing: Sizing = "native" if is_native else "given" if size else "unstated"
             takes = plan_takes(config, Request(output.stem, time, duration, fps, loop, sizing, names))

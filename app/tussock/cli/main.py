@@ -4,7 +4,9 @@ It imports nothing slow until it is ready for Ctrl-C.
 """
 
 import _thread
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -13,6 +15,7 @@ from contextlib import suppress
 from typing import Any, NoReturn, TextIO
 
 from tussock.errors import TussockError
+from tussock.lazy import collection_paused
 
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
@@ -51,8 +54,10 @@ def main() -> None:
 def _run() -> None:
     import logging
 
-    from tussock.cli.app import run
+    with collection_paused():
+        from tussock.cli.app import run
 
+    atexit.register(gc.freeze)  # or Python searches every module for garbage on its way out, several times
     log = logging.getLogger("tussock")  # what the package logs is meant for the user
     if not log.handlers:
         log.addHandler(logging.StreamHandler())

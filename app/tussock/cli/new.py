@@ -50,10 +50,10 @@ def command(
 
 def _files_of(target: str | Path, arguments: Mapping[str, Any]) -> "SceneFiles":
     from tussock.editing.scene_files import SceneFiles
+    from tussock.scene.scene import SUBJECT
     from tussock.scene.texture_hints import file_of, source_hints
     from tussock.stage.config import StageConfig
     from tussock.stage.driver import StageDriver
-    from tussock.stage.targets import SUBJECT
 
     with StageDriver(StageConfig(target, **{**arguments, "size": (64, 36)})) as stage:
         stage.frame()  # some programs compile only when they are first drawn

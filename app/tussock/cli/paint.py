@@ -43,7 +43,8 @@ def command(
     from tussock.paths import own_or_built_in
     from tussock.plants.paint import paint, parse_convention
     from tussock.plants.reading import Reading
-    from tussock.stage.targets import SUBJECT, open_scene
+    from tussock.scene.scene import SUBJECT
+    from tussock.stage.targets import open_scene
 
     if output.suffix.lower() != ".glb":
         raise TussockError("the painted file is a GLB, so its name must end in .glb", output)

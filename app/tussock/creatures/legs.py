@@ -1,4 +1,4 @@
-"""Whether a rig file walks, told from its raw data. Opening any target asks, so this imports nothing."""
+"""Whether a rig file walks, told from its raw data. Opening any rig asks, so this imports nothing."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -11,13 +11,14 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     PlainSerializer,
     ValidationError,
     ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
-from pydantic_core import InitErrorDetails
+from pydantic_core import InitErrorDetails, core_schema
 
 from tussock.errors import TussockError
 from tussock.formats.files import exists, find_file
@@ -141,8 +142,13 @@ def _resolve_file(value: object, info: ValidationInfo) -> object:
         raise ValueError(error.cause) from None
 
 
-_Channel = Annotated[float, Field(ge=0, le=1)]
-_Coordinate = Annotated[float, Field(ge=-_LARGEST_COORDINATE, le=_LARGEST_COORDINATE)]
+def _between(low: float, high: float) -> GetPydanticSchema:
+    """As `Field(ge=low, le=high)`, which pydantic is several times slower to build for each number."""
+    return GetPydanticSchema(lambda *_: core_schema.float_schema(ge=low, le=high))
+
+
+_Channel = Annotated[float, _between(0, 1)]
+_Coordinate = Annotated[float, _between(-_LARGEST_COORDINATE, _LARGEST_COORDINATE)]
 
 # RGBA in 0..1, as the screen shows it (sRGB), with straight alpha.
 Color = Annotated[

@@ -3,6 +3,7 @@
 import functools
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -10,7 +11,13 @@ from typing import Any
 import moderngl
 
 from tussock.errors import TussockError
-from tussock.gpu.current import context_set_aside, current_context, current_handles, release_current
+from tussock.gpu.current import (
+    context_set_aside,
+    current_context,
+    current_handles,
+    egl_initialiser,
+    release_current,
+)
 from tussock.gpu.host_state import host_state_kept
 from tussock.gpu.raw import RawGL, is_released, release
 
@@ -107,6 +114,20 @@ class HostContext(Context):
         with self._switched_to():
             release(self.resting_target)
             release(self._color)
+
+
+@contextmanager
+def headless_driver_loading() -> Iterator[None]:
+    """For a block that needs no OpenGL, before `headless_context`: another thread loads its driver."""
+    if sys.platform != "linux" or _shared_context.cache_info().currsize:
+        yield
+        return
+    thread = threading.Thread(target=egl_initialiser())
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def headless_context(*, software: bool = False) -> Context:

@@ -12,7 +12,7 @@ from typing import Any
 
 Restore = Callable[[], object]
 
-_EGL_DRAW, _EGL_READ = 0x3059, 0x305A
+_EGL_DRAW, _EGL_READ, _EGL_PLATFORM_DEVICE = 0x3059, 0x305A, 0x313F
 
 
 @contextmanager
@@ -43,6 +43,19 @@ def _getters() -> list[Any]:
     names = ("eglGetCurrentContext", "glXGetCurrentContext", "wglGetCurrentContext", "CGLGetCurrentContext")
     libraries = (system.args[0] for system in _window_systems())
     return [getattr(library, name) for library in libraries for name in names if hasattr(library, name)]
+
+
+def egl_initialiser() -> Callable[[], object] | None:
+    """A call that loads the driver of the first EGL device, and lets other threads run meanwhile."""
+    with suppress(OSError, AttributeError):
+        egl, device, count = ctypes.CDLL("libEGL.so.1"), ctypes.c_void_p(), ctypes.c_int()
+        egl.eglGetProcAddress.restype = egl.eglGetPlatformDisplay.restype = ctypes.c_void_p
+        if address := egl.eglGetProcAddress(b"eglQueryDevicesEXT"):
+            ctypes.CFUNCTYPE(ctypes.c_uint)(address)(1, ctypes.byref(device), ctypes.byref(count))
+        if count.value:
+            display = ctypes.c_void_p(egl.eglGetPlatformDisplay(_EGL_PLATFORM_DEVICE, device, None))
+            return functools.partial(egl.eglInitialize, display, None, None)
+    return None
 
 
 def release_current() -> None:

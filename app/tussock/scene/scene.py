@@ -22,6 +22,7 @@ from tussock.scene.textures import as_texture
 
 MAX_LAYERS = 256  #: Layers in a scene
 POST = "render.post"
+SUBJECT = "subject"  # the layer made for an opened file
 TOML_STARTS = ("[", "{", '"')  # a typed value that starts with one of these is read as TOML
 
 _LAYER_NAME = re.compile(r"[\w-]+")

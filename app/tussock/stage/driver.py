@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussock.errors import TussockError
-from tussock.gpu.context import Context, headless_context
+from tussock.gpu.context import Context
 from tussock.motion.clock import Clock
 from tussock.motion.wind import Wind
 from tussock.scene.camera import View
@@ -34,7 +34,7 @@ class StageDriver(Stage):
     def __init__(self, config: StageConfig, context: Context | None = None) -> None:
         self.config = config
         self.path = config.path
-        self.runtime = self._open = Runtime(context or headless_context(), config)
+        self.runtime = self._open = Runtime(context, config)
 
     # Settings and files
 

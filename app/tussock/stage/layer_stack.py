@@ -16,12 +16,11 @@ from tussock.layers.kinds import Kinds, layer_class
 from tussock.paths import is_built_in
 from tussock.scene.fields import Setting, differ_only_live
 from tussock.scene.layer import Layer, LayerContext
-from tussock.scene.scene import Scene
+from tussock.scene.scene import SUBJECT, Scene
 from tussock.scene.tweens import SceneTweens, TweenSettings
 from tussock.scene.uniforms import Fitting, fit_uniforms, fitted, own_uniforms, uniform_types, unknown_uniform
 from tussock.scene.world import World
 from tussock.stage.feeds import Feeds, mark_kept
-from tussock.stage.targets import SUBJECT
 
 _log = logging.getLogger(__name__)
 _FEEDS = ".textures"  # after a stale layer's name: only its `Feeds` are

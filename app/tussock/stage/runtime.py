@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from tussock.errors import TussockError, unknown_name
 from tussock.formats.files import Watch
 from tussock.formats.toml_file import load_toml
-from tussock.gpu.context import Context, HostContext
+from tussock.gpu.context import Context, HostContext, headless_context, headless_driver_loading
 from tussock.gpu.device import Device
 from tussock.gpu.host_target import HostTarget
 from tussock.gpu.layer_gpu import Gpu
@@ -35,25 +36,27 @@ _WINDOW_OPENING = 0.5  # s, within which a window has found its size
 
 
 class Runtime:
-    def __init__(self, context: Context, config: StageConfig) -> None:
+    def __init__(self, context: Context | None, config: StageConfig) -> None:
+        """With no `context`, it takes the headless one."""
         self.config = config
-        self.context = context
-        self.device = Device(context)
-        self.reader = FrameReader(context)
-        try:
-            self._open()
-        except BaseException:
-            context.leave()
-            raise
-
-    def _open(self) -> None:
-        config = self.config
         self.drafts: dict[Path, str] = {}  # unsaved texts that stand in for files, by absolute path
         self._scene_watch = Watch(self.drafts)
+        try:
+            with nullcontext() if context else headless_driver_loading(), self._scene_watch.recording():
+                scene = open_scene(config.path, config.kinds)
+            self.context = context = context or headless_context()
+            self._open(scene)
+        except BaseException:
+            if context:
+                context.leave()
+            raise
+
+    def _open(self, scene: Scene) -> None:
+        config = self.config
+        self.device = Device(self.context)
+        self.reader = FrameReader(self.context)
         self._failed = Watch()
         self._errors: Sequence[TussockError] = ()
-        with self._scene_watch.recording():
-            scene = open_scene(config.path, config.kinds)
         self._as_written = scene
         # Values for layers that have left the file, each with the scene that last had its layer.
         self._set_aside: dict[str, tuple[object, Scene]] = {}

@@ -12,7 +12,7 @@ from pyglm import glm
 
 from tussock.errors import TussockError
 from tussock.formats.files import PathLike
-from tussock.gpu.context import HostContext, headless_context
+from tussock.gpu.context import HostContext
 from tussock.gpu.host_target import HostTarget, Viewport
 from tussock.gpu.raw import is_released
 from tussock.layers.kinds import Kinds
@@ -63,9 +63,7 @@ class Stage:
             layers=layers,
             capture=capture,
         )
-        self._open: Runtime | None = Runtime(
-            headless_context() if context is None else HostContext(context), config
-        )
+        self._open: Runtime | None = Runtime(None if context is None else HostContext(context), config)
 
     @property
     def _runtime(self) -> Runtime:

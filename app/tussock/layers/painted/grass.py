@@ -26,7 +26,6 @@ from tussock.layers.painted.atlas_texture import AtlasTexture
 from tussock.layers.painted.grass_settings import GrassSettings
 from tussock.layers.painted.gust_tweens import GustTweens
 from tussock.layers.painted.parting import Passers, Stems, Trail
-from tussock.layers.painted.pixel_grass import PixelGrass, pixel_drawings
 from tussock.layers.painted.scenery import (
     PICTURE_SHADERS,
     copies,
@@ -69,10 +68,12 @@ class Grass(Layer[GrassSettings]):
         atlas, self._passers = load_atlas(settings.atlas), Passers(self)
         self._blades, self._flowers = settings.growing(atlas.by_name)
         names, self._pixel_art = [*self._blades, *self._flowers], None
-        may_be_pixel_art = settings.pixels or "atlas" in settings.model_fields_set  # looking takes time
-        if may_be_pixel_art and (drawings := pixel_drawings(settings, atlas, names)):
-            self._pixel_art = PixelGrass(self, drawings, self._blades, self._flowers)
-            return
+        if settings.pixels or "atlas" in settings.model_fields_set:  # looking for pixel art takes time
+            from tussock.layers.painted.pixel_grass import PixelGrass, pixel_drawings
+
+            if drawings := pixel_drawings(settings, atlas, names):
+                self._pixel_art = PixelGrass(self, drawings, self._blades, self._flowers)
+                return
         self._span = settings.span * settings.height
         self._solid = min(max(_SOIL_PER_BLADE * sum(self._blades.values()), _LEAST_SOIL), _MOST_SOIL)
         self._sheet = AtlasTexture(self.gpu, settings.atlas, names)

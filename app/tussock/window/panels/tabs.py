@@ -12,10 +12,10 @@ from tussock.editing.document import palette_values
 from tussock.editing.saving import file_name
 from tussock.formats.image import IMAGE_SUFFIXES
 from tussock.scene.palette import built_in_palettes
+from tussock.scene.scene import SUBJECT
 from tussock.scene.settings import LayerSettings
 from tussock.scene.textures import WORDS, TextureSettings
 from tussock.scene.uniforms import OwnUniform, own_uniforms
-from tussock.stage.targets import SUBJECT
 from tussock.window import theme
 from tussock.window.panels import style, widgets
 from tussock.window.panels.form import Form, Scope

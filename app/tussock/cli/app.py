@@ -28,7 +28,7 @@ def run(arguments: list[str]) -> None:
         if meant and first.isalpha() and not os.path.exists(first):
             raise TussockError(unknown_name("command", first, meant))
         arguments = ["run", *arguments]
-    application(arguments[:1] if arguments[0] in COMMANDS else COMMANDS)(arguments, prog_name="tussock")
+    application([first] if first in COMMANDS else COMMANDS)(arguments, prog_name="tussock")
 
 
 def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:

@@ -142,6 +142,36 @@ def test_it_gives_the_same_values_as_numbas_usual_compiler(cache):
         assert results[0] == results[1]
 
 
+def halves(row, scale=0.5):
+    return row[0] * scale, row[-1] > 3
+
+
+def loops_and_views(grid, records, step, real, out):
+    """The same for ranges, rows of arrays, records, complex numbers and calls."""
+    for index in range(len(grid) * step, -step, -step):
+        out[0] = 3 * out[0] + index
+    for index in range(step, 2):
+        out[1] += len(grid[index]) + grid[index].size + grid[index, -1].strides[0] + grid.shape[1]
+        out[2], out[3] = halves(grid[index][1])
+    turned = complex(real, records[-1].y) * complex(step, -0.3)
+    records[0].x = turned.imag
+    out[4], out[5], out[6], out[7] = turned.real, int(real), int(np.float32(real)), int(np.uint8(step))
+
+
+def test_so_do_its_loops_views_and_calls(cache, monkeypatch):
+    results, callee = [], halves
+    for compile in (kernel, numba.njit):
+        monkeypatch.setitem(globals(), "halves", compile(callee))
+        compiled, grid = compile(loops_and_views), np.arange(24.0).reshape(4, 3, 2)
+        records, out = np.rec.fromarrays([(1.0, 2.0), (3.0, 4.1)], names="x,y"), np.zeros((4, 8))
+        for row, (step, real) in enumerate(((1, 2.7), (-2, -7.9), (3, -0.0))):
+            compiled(grid, records, step, real, out[row])
+        with pytest.raises(ValueError, match="must not be zero"):
+            compiled(grid, records, 0, 0.0, out[3])
+        results.append(records.tobytes() + out.tobytes())
+    assert results[0] == results[1]
+
+
 def test_a_waiter_is_called_while_another_thread_compiles_and_may_abandon_it(cache):
     seen, asked = [], threading.Event()
 

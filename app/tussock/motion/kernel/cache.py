@@ -46,7 +46,6 @@ class Entry:
         with suppress(Exception):  # a sound entry may still name something that a library has since dropped
             stored = self.path.read_bytes()
             if stored[:_DIGEST_BYTES] == self._digest(pickled := stored[_DIGEST_BYTES:]):
-                self._target.refresh()
                 return CompileResult._rebuild(self._target, *pickle.loads(pickled))
         _say_once(logging.INFO, "Compiling kernels. This happens once; later runs use the cache.")
         return None

@@ -9,12 +9,25 @@ import functools
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import cgutils, codegen, compiler, ir_utils, ssa, typed_passes, untyped_passes
+import numba
+from numba.core import (
+    cgutils,
+    codegen,
+    compiler,
+    interpreter,
+    ir_utils,
+    rewrites,
+    ssa,
+    transforms,
+    typed_passes,
+    untyped_passes,
+)
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 
 from tussock.motion import compiling
 from tussock.motion.kernel.lowering import Lower, inline_signature
 
+_FOR_PYTHON = ("_ZN7cpython", "_ZN08NumbaEnv")  # how numba's names for a wrapper and its environment begin
 _OPTIMISATION = 2  # 3 takes longer, and no kernel runs faster for it
 
 
@@ -47,14 +60,15 @@ class _Passes(LoweringPass):  # type: ignore[misc]
             state.targetctx = state.targetctx.subtarget(
                 get_executable=lambda library, function, env: function
             )
-        for step in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-        ):
-            step().run_pass(state)
-        # The passes round these two would each work out every variable's lifetime, which only `del` needs.
+        # The passes round these steps would each work out every variable's lifetime, which only `del` needs.
+        state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
+        untyped_passes.FixupArgs().run_pass(state)
+        blocks = state.func_ir.blocks = transforms.canonicalize_cfg(state.func_ir.blocks)
+        for kind in rewrites.rewrite_registry.rewrites["before-inference"]:
+            rewrite = kind(state)
+            for label in blocks:
+                while rewrite.match(state.func_ir, blocks[label], None, None):
+                    blocks[label] = rewrite.apply()
         _use(state, ssa.reconstruct_ssa(state.func_ir))
         typed_passes.NopythonTypeInference().run_pass(state)
         _use(state, typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir))
@@ -67,6 +81,14 @@ class _Passes(LoweringPass):  # type: ignore[misc]
 def _use(state: Any, function: Any) -> None:
     function._definitions = ir_utils.build_definitions(function.blocks)
     state.func_ir = function
+
+
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def post_process(self, steps: list[Any], function: Any) -> Any:
+        """Kernels have no `with` statements, and looking for them is slow."""
+        return super().post_process(
+            [s for s in steps if s is not interpreter.peep_hole_delete_with_exit], function
+        )
 
 
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
@@ -84,14 +106,26 @@ class _Typing:
                 or context.resolve_function_type(function, types, {})
             )
         )
-        self.resolve_setitem = functools.cache(context.resolve_setitem)
+        self._type_of = functools.cache(context.resolve_value_type)
+        self._item = functools.lru_cache(None, typed=True)(context.resolve_static_getitem)
+        for name in ("resolve_getattr", "resolve_setattr", "resolve_setitem"):
+            setattr(self, name, functools.cache(getattr(context, name)))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._context, name)
 
+    def resolve_value_type(self, value: Any) -> Any:
+        return self._type_of(value) if callable(value) else self._context.resolve_value_type(value)
+
+    def resolve_static_getitem(self, value: Any, index: Any) -> Any:
+        find = self._item if isinstance(index, int | str) else self._context.resolve_static_getitem
+        return find(value, index)
+
     def resolve_function_type(self, function: Any, types: Any, keywords: Any) -> Any:
         if keywords:
             return self._context.resolve_function_type(function, types, keywords)
+        if isinstance(function, numba.types.Dispatcher):  # or it is compiled again for each constant
+            types = map(numba.types.unliteral, types)
         return self._call(function, tuple(types))
 
 
@@ -115,7 +149,7 @@ class _Program(_Source):
 
     def finalize(self) -> None:
         module = self._final_module
-        public = {symbol.name for symbol in _definitions(module)}
+        public = {symbol.name for symbol in _definitions(module) if symbol.name.startswith(_FOR_PYTHON)}
         libraries = list(dict.fromkeys(self._linking_libraries))
         for library in libraries:
             if isinstance(library, _Source):

@@ -39,10 +39,10 @@ def square(side, gap=6):
 def test_ten_times_the_trees_are_not_twice_the_triangles(tmp_path, monkeypatch):
     drawn, totals = [], []
 
-    def count(self, geometry, *state, instances=1, vertices=None, **uniforms):
+    def count(self, uniforms, geometry, state, instances, vertices, first):
         drawn.append(instances * (vertices or 0))
 
-    monkeypatch.setattr(Program, "draw", count)
+    monkeypatch.setattr(Program, "draw_with", count)
     for side in (32, 100):
         with Stage(write(tmp_path, PALM, square(side)), (640, 360)) as stage:
             stage.frame()

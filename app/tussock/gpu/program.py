@@ -71,15 +71,19 @@ class Build:
         except BaseException:
             release(self.program)
             raise
+        members = ((name, self.program[name]) for name in self.program if not name.startswith("gl_"))
+        self._attributes = [name for name, member in members if isinstance(member, moderngl.Attribute)]
+        # moderngl does not report a varying's size, so it is read from the declaration.
+        declared = varying and re.search(rf"out(?<=\bout)\s+(?:float|vec(\d))\s+{varying}\b", vertex.text)
+        self.components = int(declared[1] or 1) if declared else 4
         self.switches = [name for name in SWITCHES if self.program.get(name, None)]
         # llvmpipe takes a centroid from the samples that have passed the depth test.
         self.may_test_late = not re.search("^centroid", fragment.text, re.MULTILINE)
 
     def check_attributes(self, given: Collection[str]) -> None:
         """An attribute that no buffer feeds would read as zero."""
-        for name in self.program:
-            is_input = isinstance(self.program[name], moderngl.Attribute) and not name.startswith("gl_")
-            if is_input and name not in given:
+        for name in self._attributes:
+            if name not in given:
                 cause = f"the layer has {unknown_name('attribute', name, given)}"
                 raise TussockError(cause, *self.vertex.place_of(name.partition("[")[0]))
 
@@ -108,6 +112,18 @@ class Program:
         **uniforms: object,
     ) -> None:
         """Draw with these uniforms and the standard ones. A texture is a value like any other."""
+        self.draw_with(uniforms, geometry, state, instances, vertices, first)
+
+    def draw_with(
+        self,
+        uniforms: dict[str, object],
+        geometry: Geometry,
+        state: State,
+        instances: int = 1,
+        vertices: int | None = None,
+        first: int = 0,
+    ) -> None:
+        """As `draw`, for uniforms that are in a dictionary already: as keywords they are copied thrice."""
         count = geometry.vertices if vertices is None else vertices
         if not (instances and count):
             return
@@ -131,11 +147,11 @@ class Program:
         device.count_draw(abs(count) * instances)
 
     def draw_again(self, geometry: Geometry, /, *, instances: int, vertices: int, **changed: object) -> None:
-        """Straight after a `draw` that drew something: the same, but for these numbers. It costs far less."""
-        build = self._last
-        build.uniforms.change(changed)
+        """Straight after a `draw` that drew something: the same, but for these values. It costs far less."""
+        build, device = self._last, self._device
+        build.uniforms.change(changed | device.textures if device.textures else changed)
         geometry.array_for((self, build.variant), build.program).render(geometry.mode, vertices, 0, instances)
-        self._device.count_draw(vertices * instances)
+        device.count_draw(vertices * instances)
 
     def read_back(
         self, geometry: Geometry, varying: str, /, *, vertices: int, instances: int = 1, **uniforms: object
@@ -149,9 +165,7 @@ class Program:
             self._readers[varying] = Build(gl, self.build.vertex, self.build.fragment, varying)
         reader = self._readers[varying]
         reader.check_attributes(geometry.names)
-        # moderngl does not report a varying's size, so it is read from the declaration.
-        declared = re.search(rf"out(?<=\bout)\s+(?:float|vec(\d))\s+{varying}\b", reader.vertex.text)
-        shape = (instances * vertices, int(declared[1] or 1) if declared else 4)
+        shape = (instances * vertices, reader.components)
         if not shape[0]:
             return np.zeros(shape, np.float32)
         results = gl.buffer(reserve=4 * shape[0] * shape[1])
@@ -159,7 +173,8 @@ class Program:
             reader.uniforms.apply(uniforms | self._device.textures, self._device.uniforms)
             array = geometry.array_for((self, varying), reader.program, indexed=False)
             array.transform(results, moderngl.POINTS, vertices, instances=instances)
-            return np.frombuffer(results.read(), np.float32).reshape(shape).copy()
+            results.read_into(found := np.empty(shape, np.float32))
+            return found
         finally:
             release(results)
 

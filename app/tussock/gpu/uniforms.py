@@ -11,7 +11,6 @@ from tussock.gpu.source import RENAMED
 
 _UNSET = object()
 _PLAIN = frozenset((tuple, float, int, bool))
-_IMMUTABLE = (tuple, float, int, bytes)
 
 
 class Uniforms:
@@ -41,24 +40,21 @@ class Uniforms:
                 value = standard.get(slot.name)
             if value is slot.last:
                 continue
-            kind = type(value)
-            if kind is moderngl.Texture:
+            if type(value) is moderngl.Texture:
                 value.use(unit)
-                value, kind, unit = unit, int, unit + 1
-            if kind not in _PLAIN:
-                slot.write(value)
-            elif kind is not type(slot.last) or value != slot.last:  # the usual case, spared two calls
-                slot.last = value
-                try:
-                    slot.send(slot.pack(*value) if kind is tuple else slot.pack(value))
-                except (struct.error, OverflowError):
-                    slot.send(slot.convert(value))
+                value, unit = unit, unit + 1
+                if value is slot.last:
+                    continue
+            slot.write(value)
 
     def change(self, values: Mapping[str, object]) -> None:
-        """Set some numbers and leave the rest as they are."""
+        """Set some and leave the rest as they are. A texture takes the place of the last one."""
         for name, value in values.items():
             if slot := self._by_name.get(name):
-                slot.write(value)
+                if type(value) is moderngl.Texture:
+                    value.use(slot.last)
+                else:
+                    slot.write(value)
 
 
 class _Slot:
@@ -75,18 +71,25 @@ class _Slot:
         self.pack = self._layout.pack
 
     def write(self, value: Any) -> None:
-        if isinstance(value, _IMMUTABLE):
-            if type(value) is not type(self.last) or value != self.last:
-                self.send(self._fit(value) if isinstance(value, bytes) else self.convert(value))
+        kind, last = type(value), self.last
+        if kind in _PLAIN:
             self.last = value
-            return
-        # Arrays and matrices can change in place, so they are sent every time.
-        self.last = None if value is None else _UNSET
-        if value is None:
+            if kind is not type(last) or value != last:
+                try:
+                    self.send(self.pack(*value) if kind is tuple else self.pack(value))
+                except (struct.error, OverflowError):
+                    self.send(self.convert(value))
+        elif kind is bytes:
+            self.last = value
+            if kind is not type(last) or value != last:
+                self.send(self._fit(value))
+        elif value is None:
+            self.last = None
             self.send(self._initial_bytes)
-        elif hasattr(value, "to_bytes"):  # PyGLM, in its own column-major order
-            self.send(self._fit(value.to_bytes()))
-        else:
+        elif hasattr(value, "to_bytes") and not isinstance(value, int):  # PyGLM, in its column-major order
+            self.write(value.to_bytes())
+        else:  # an array can change in place, so it is sent every time
+            self.last = _UNSET
             self.send(self.convert(value))
 
     def convert(self, value: Any) -> bytes:

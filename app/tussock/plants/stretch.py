@@ -28,5 +28,6 @@ class StretchGauge:
 
 
 def _lengths(points: F32, edges: NDArray[np.int64]) -> F32:
-    spans = points.take(edges[0], axis=0) - points.take(edges[1], axis=0)
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", spans, spans)))
+    columns = np.ascontiguousarray(points.T)
+    x, y, z = np.square(columns.take(edges[0], axis=1) - columns.take(edges[1], axis=1))
+    return np.asarray(np.sqrt(x + y + z))

@@ -35,7 +35,7 @@ class Scope(NamedTuple):
     supersample: int
     output: Size
     opaque: bool
-    standard_uniforms: Callable[[Layer[Any]], dict[str, object]]
+    standard_uniforms: Callable[[Layer[Any]], dict[str, object]]  # a new dictionary
     cast_shadows: Callable[[], None]
     draw_below: Callable[[Layer[Any]], moderngl.Framebuffer]
 
@@ -67,7 +67,8 @@ class Pictures:
         """Give the device the layer's uniforms and textures. A picture below that is not ready is black."""
         self._device.begin_layer(layer.name)
         if (feeds := self._feeds.get(layer.name)) is None:
-            self._device.uniforms = {**self._scope.standard_uniforms(layer), **layer.settings.uniforms}
+            self._device.uniforms = self._scope.standard_uniforms(layer)
+            self._device.uniforms.update(layer.settings.uniforms)
             self._device.textures = {}
             return
         size = size or self._full_size(layer)

@@ -50,18 +50,15 @@ class Label(Layer[LabelSettings]):
     def draw_text(self, frame: Frame) -> None:
         settings, text, note = self.settings, self._text, self._note
         drop = _NOTE_DROP + LINE / 2 * (len(text.lines) - 1 + _NOTE_SCALE * (len(note.lines) - 1))
-        pixels = self._pixels_a_capital(frame.view)
-        for words, scale, lift in ((text, 1.0, 0.0), (note, _NOTE_SCALE, -drop * settings.size)):
-            self._renderer.draw(
-                words,
-                (0.0, lift),
-                settings.size * scale,
-                pixels * scale,
-                u_anchor=settings.position,
-                u_right=tuple(frame.view.right),
-                u_up=tuple(frame.view.up),
-                u_color=settings.color,
-            )
+        view, size, color = frame.view, settings.size, settings.color
+        pixels = self._pixels_a_capital(view)
+        self._renderer.draw(
+            (
+                (text, (0.0, 0.0), size, pixels, color),
+                (note, (0.0, -drop * size), size * _NOTE_SCALE, pixels * _NOTE_SCALE, color),
+            ),
+            {"u_anchor": settings.position, "u_right": view.right.to_tuple(), "u_up": view.up.to_tuple()},
+        )
 
     def _pixels_a_capital(self, view: View) -> float:
         settings = self.settings

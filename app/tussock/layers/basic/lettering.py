@@ -27,6 +27,7 @@ class Lettering:
 
     def __init__(self, text: str) -> None:
         self.dropped = ""
+        self._fields: dict[int, NDArray[np.uint8]] = {}
         self.lines = [
             "".join(map(self._spell, line)) for line in unicodedata.normalize("NFC", text).split("\n")
         ]
@@ -36,6 +37,11 @@ class Lettering:
 
     def field(self, cap: int) -> NDArray[np.uint8]:
         """(height, width), top row first, with `cap` texels in the height of a capital."""
+        if cap not in self._fields:
+            self._fields[cap] = self._field(cap)
+        return self._fields[cap]
+
+    def _field(self, cap: int) -> NDArray[np.uint8]:
         from scipy.ndimage import distance_transform_edt  # slow to import, and few scenes have labels
 
         image = Image.new("L", (math.ceil(self.width * cap), math.ceil(self.height * cap)))

@@ -59,6 +59,7 @@ class PlantRenderer:
         self.plant, self.placements, self.method = plant, placements, method
         self._layer, self._stagger = layer, stagger
         self._height = plant.height
+        self._moment: object = None
         rows = placements.rows()
         self.copies = len(rows)
         mesh, is_culled = plant.mesh, detail is not None or (are_many(self.copies, plant) and not one_by_one)
@@ -111,16 +112,16 @@ class PlantRenderer:
 
     def draw(self, sway: Sway, frame: Frame, **uniforms: object) -> None:
         """The colour pass, or the shadow pass if `frame` is its."""
-        shared = self._uniforms(sway) | uniforms
+        uniforms = self.uniforms(sway) | uniforms
         for level, rows in self._batches(sway, frame):
-            own = self._begin(level, rows)
-            self._surfaces.draw(shared | own, len(rows), shadow=frame.shadow is not None, level=level)
+            uniforms.update(self._begin(level, rows))
+            self._surfaces.draw(uniforms, len(rows), shadow=frame.shadow is not None, level=level)
 
     def draw_translucent(self, sway: Sway, frame: Frame) -> None:
         """The farthest copies first."""
         if not (self._surfaces.is_translucent and self.copies):
             return
-        uniforms, (x, y, z) = self._uniforms(sway), frame.view.forward.to_tuple()
+        uniforms, (x, y, z) = self.uniforms(sway), frame.view.forward.to_tuple()
         batches = self._batches(sway, frame) if self._visible else [(0, self._rows)]
         for level, rows in reversed(batches):
             rows = rows[np.argsort(-rows[:, :3] @ (x, y, z), kind="stable")]
@@ -135,7 +136,7 @@ class PlantRenderer:
             if self._limbs and len(rows) and not level:
                 self._pivots = self._pivots or Pivots(self._layer, self._limbs, self.plant.feet, self._copies)
                 self._begin(level, rows)
-                self._pivots.draw(self._uniforms(sway) | uniforms, len(rows))
+                self._pivots.draw(self.uniforms(sway) | uniforms, len(rows))
 
     def probe(self, sway: Sway, **uniforms: object) -> Arrays:
         """Every vertex of one copy after another, in the world, whether or not it is in view."""
@@ -143,7 +144,7 @@ class PlantRenderer:
         if self.copies * len(positions) > MAX_PROBED_VERTICES:
             cause = f"probe() would give over {MAX_PROBED_VERTICES:,} vertices for layer {self._layer.name!r}"
             raise TussockError(f"{cause}; probe a scene with fewer copies")
-        uniforms = self._uniforms(sway) | uniforms
+        uniforms = self.uniforms(sway) | uniforms
         moved, normals = (self._read_back(varying, uniforms) for varying in ("v_position", "v_normal"))
         return {"rest": self.placements.placed(positions), "moved": moved, "normals": normals}
 
@@ -169,7 +170,7 @@ class PlantRenderer:
 
     def first_copy(self, sway: Sway) -> F32:
         """Where the real vertex shader puts the first copy's vertices."""
-        return self._surfaces.read_back("v_position", self._uniforms(sway) | self._begin(0, self._rows[:1]))
+        return self._surfaces.read_back("v_position", self.uniforms(sway) | self._begin(0, self._rows[:1]))
 
     def _read_back(self, varying: str, uniforms: dict[str, object]) -> F32:
         found = [
@@ -178,17 +179,22 @@ class PlantRenderer:
         ]
         return np.concatenate(found) if len(found) > 1 else found[0]
 
-    def _uniforms(self, sway: Sway) -> dict[str, object]:
-        layer, is_skewed = self._layer, self.method == "skew"
-        return {
-            **wind_uniforms(layer.wind, pulses=is_skewed),
-            **response_uniforms(sway, layer.clock, f"{layer.name}.sway.speed"),
-            "u_height": self._height,
-            "u_stagger": self._stagger,
-            "u_limbs": self._table,
-            "u_skew": layer.wind.skew() if is_skewed else 0.0,  # for stored copies of plant.glsl
-            "u_one_weight": self.method != "color",
-        }
+    def uniforms(self, sway: Sway) -> dict[str, object]:
+        """Those that move it. Every pass of a frame gets the same dictionary, and must not change it."""
+        layer, clock, is_skewed = self._layer, self._layer.clock, self.method == "skew"
+        moment = clock.time, sway, layer.wind.settings, clock.drift, clock.tweened
+        if moment != self._moment:
+            self._moment = moment
+            self._uniforms: dict[str, object] = {
+                **wind_uniforms(layer.wind, pulses=is_skewed),
+                **response_uniforms(sway, layer.clock, f"{layer.name}.sway.speed"),
+                "u_height": self._height,
+                "u_stagger": self._stagger,
+                "u_limbs": self._table,
+                "u_skew": layer.wind.skew() if is_skewed else 0.0,  # for stored copies of plant.glsl
+                "u_one_weight": self.method != "color",
+            }
+        return self._uniforms
 
     def _bounds(self, rows: F32) -> Bounds:
         if not len(rows):

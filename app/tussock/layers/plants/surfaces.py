@@ -162,14 +162,10 @@ class Surfaces:
         for run in self._runs:
             is_culled = run.is_outline if shadow else run.is_culled
             first, count = run.spans[level]
-            (run.shadow.program if shadow else run.color).draw(
-                self._geometry,
-                _CULLED if is_culled else SOLID,
-                instances=instances,
-                vertices=count,
-                first=first,
-                u_pass=_SHADOW_PASS if shadow else _SOLID_PASS,
-                **(run.uniforms | uniforms),
+            given = run.uniforms | uniforms
+            given["u_pass"] = _SHADOW_PASS if shadow else _SOLID_PASS
+            (run.shadow.program if shadow else run.color).draw_with(
+                given, self._geometry, _CULLED if is_culled else SOLID, instances, count, first
             )
 
     def draw_translucent(

@@ -41,7 +41,7 @@ class Ghost:
                 PAINT,
                 u_alpha=alpha,
                 u_color=_COLOR,
-                u_forward=tuple(view.forward),
+                u_forward=view.forward.to_tuple(),
                 u_ground=self._ground,
                 u_behind=self._width,
             )

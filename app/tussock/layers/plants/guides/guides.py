@@ -86,7 +86,7 @@ class Guides:
         """As `crown_push` in shaders/plant/sway.glsl."""
         wind, sway, foot, tip = self._layer.wind, self._layer.settings.sway, self._foot, self._rest[self._tip]
         (swing_x, _, swing_z), (x, z) = wind.swing(), wind.velocity(foot.x, foot.z)
-        height = float(self._rest[:, 1].max()) - foot.y
+        height = self._top - foot.y
         push = sway.trunk * glm.vec3(swing_x + sway.lean * x, 0, swing_z + sway.lean * z)
         above = glm.vec3(tip[0], foot.y + height * (1 + _ARROW_ABOVE), tip[2])
         start, end = self._pixel(view, above), self._pixel(view, above + height * push)
@@ -120,6 +120,10 @@ class Guides:
         count = len(positions) * renderer.copies // len(self._layer.settings.copies)
         x, y, z, scale, cos, sin, *_ = renderer.placements.rows()[0].tolist()
         return Placements((x, y, z), np.arctan2(sin, cos), scale).placed(positions[:count])
+
+    @cached_property
+    def _top(self) -> float:
+        return float(self._rest[:, 1].max())
 
     @cached_property
     def _tip(self) -> int:

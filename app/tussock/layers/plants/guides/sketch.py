@@ -1,5 +1,6 @@
 """Strokes and words over the picture. Places are complex numbers of pixels, from the bottom left."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import moderngl
@@ -9,8 +10,10 @@ from pyglm import glm
 from tussock.gpu.state import OVERLAY
 from tussock.layers.basic.lettering import Lettering
 from tussock.layers.basic.lines import Rgba
-from tussock.layers.basic.text import TEXT_SHADERS, TextRenderer
+from tussock.layers.basic.text import TEXT_SHADERS, Text, TextRenderer
 from tussock.scene.layer import Layer
+
+_lettering = cache(Lettering)  # every card has the same few words and numbers
 
 
 class Sketch:
@@ -23,9 +26,8 @@ class Sketch:
         attributes = self._buffer, "4f 2f 4f 4f/i", "in_ends", "in_size", "in_start_color", "in_end_color"
         self._quad = gpu.geometry(attributes, mode=moderngl.TRIANGLE_STRIP, vertices=4)
         self._text = TextRenderer(gpu, gpu.program(*TEXT_SHADERS))
-        self._letterings: dict[str, Lettering] = {}
         self._strokes: list[tuple[float, ...]] = []
-        self._words: list[tuple[Lettering, complex, float, Rgba]] = []
+        self._words: list[Text] = []
 
     def line(self, start: complex, end: complex, width: float, color: Rgba) -> None:
         """With round ends."""
@@ -36,25 +38,28 @@ class Sketch:
         self._strokes.append((start.real, start.imag, end.real, end.imag, width, corner, *first, *last))
 
     def width(self, text: str, size: float) -> float:
-        if text not in self._letterings:
-            self._letterings[text] = Lettering(text)
-        return size * self._letterings[text].advance
+        return size * _lettering(text).advance
 
     def write(self, text: str, at: complex, size: float, color: Rgba, align: float = 0.5) -> float:
         """`at` is its left end for an `align` of 0, and its right for 1. Returns its width."""
-        width = self.width(text, size)
-        self._words.append((self._letterings[text], at + (0.5 - align) * width, size, color))
+        words = _lettering(text)
+        width = size * words.advance
+        self._words.append((words, (at.real + (0.5 - align) * width, at.imag), size, size, color))
         return width
 
     def draw(self, size: tuple[int, int]) -> None:
         strokes, words, self._strokes, self._words = self._strokes, self._words, [], []
-        self._gpu.upload(self._buffer, np.array(strokes, np.float32))
-        self._program.draw(self._quad, OVERLAY, instances=len(strokes))
-        in_pixels = {
-            "u_view_projection": glm.ortho(0, size[0], 0, size[1], 0, 1).to_bytes(),
-            "u_anchor": (0.0, 0.0, 0.0),
-            "u_right": (1.0, 0.0, 0.0),
-            "u_up": (0.0, 1.0, 0.0),
-        }
-        for lettering, at, cap, color in words:
-            self._text.draw(lettering, (at.real, at.imag), cap, cap, u_color=color, **in_pixels)
+        if strokes:
+            self._gpu.upload(self._buffer, np.array(strokes, np.float32))
+            self._program.draw(self._quad, OVERLAY, instances=len(strokes))
+        self._text.draw(words, _in_pixels(size))
+
+
+@lru_cache(maxsize=4)
+def _in_pixels(size: tuple[int, int]) -> dict[str, object]:
+    return {
+        "u_view_projection": glm.ortho(0, size[0], 0, size[1], 0, 1).to_bytes(),
+        "u_anchor": (0.0, 0.0, 0.0),
+        "u_right": (1.0, 0.0, 0.0),
+        "u_up": (0.0, 1.0, 0.0),
+    }

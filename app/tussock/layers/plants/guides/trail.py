@@ -9,7 +9,7 @@ from pyglm import glm
 
 from tussock.gpu.state import OVERLAY
 from tussock.layers.basic.lines import Rgba
-from tussock.layers.plants.motion_uniforms import response_uniforms, wind_uniforms
+from tussock.layers.plants.motion_uniforms import response_uniforms
 from tussock.layers.plants.plant_renderer import PlantRenderer
 from tussock.motion.clock import Clock
 from tussock.motion.wind import Wind
@@ -32,6 +32,8 @@ class Trail:
 
     def __init__(self, layer: Layer[Any], renderer: PlantRenderer, vertex: int) -> None:
         self._layer, self._is_skewed = layer, renderer.method == "skew"
+        self._renderer = renderer
+        self._rates_for: object = None
         gpu, plant = layer.gpu, renderer.plant
         limbs = plant.limbs if renderer.method == "branches" else None
         x, y, z, scale, cos, sin, *_ = renderer.placements.rows()[0].tolist()
@@ -41,12 +43,11 @@ class Trail:
         x, y, z = (model * glm.vec3(*foot[:3])).to_tuple()
         self._delay = 1 - abs(1 - (0.618 * x + y + 0.414 * z) % 2)  # as `plant_delay` in plant/sway.glsl
         self._vertex: dict[str, Any] = {
-            "u_model": model,
-            "u_tip": plant.mesh.positions[vertex],
-            "u_tip_foot": foot,
-            "u_tip_weights": plant.weights[vertex],
+            "u_model": model.to_bytes(),
+            "u_tip": tuple(plant.mesh.positions[vertex].tolist()),
+            "u_tip_foot": tuple(map(float, foot)),
+            "u_tip_weights": tuple(plant.weights[vertex].tolist()),
             "u_tip_limb": int(limbs.of_vertex[vertex]) if limbs else 0,
-            "u_limbs": limbs and gpu.texture(limbs.texels(), smooth=False),
         }
         sway = "sway_none" if limbs else f"sway_{renderer.method}"
         self._program = gpu.program("guides/trail.vert", "guides/stroke.frag", SWAY=sway, LIMBS=bool(limbs))
@@ -65,25 +66,20 @@ class Trail:
             rows = np.column_stack([ages[:-1], ages[1:], pulses[:-1], pulses[1:]])
             layer.gpu.upload(self._steps, rows.astype(np.float32))
 
-        speed, clock = f"{layer.name}.sway.speed", layer.clock
-        rates = _Rates(clock.time, clock.period, tweened=clock.tweened)
-        wind_rates = Wind(wind.settings, rates)
-        sway_rates: dict[str, Any] = response_uniforms(sway, rates, speed)
-        now: dict[str, Any] = wind_uniforms(wind) | response_uniforms(sway, clock, speed)
-        self._program.draw(
-            self._quad,
-            OVERLAY,
-            instances=steps,
-            u_gust_rates=wind_rates.gust_phases(),
-            u_detail_rates=sway_rates["u_cycles"],
-            u_other_rates=(
-                wind_rates.swing_phase(),
-                wind_rates.circle_phase(),
-                sway_rates["u_limb_clock"][0],
-            ),
-            u_seconds=seconds,
-            u_color=color,
-            u_width=width,
-            **self._vertex,
-            **now,
-        )
+        uniforms = self._renderer.uniforms(sway) | self._vertex | self._rates(sway)
+        uniforms.update(u_seconds=seconds, u_color=color, u_width=width)
+        self._program.draw_with(uniforms, self._quad, OVERLAY, steps)
+
+    def _rates(self, sway: Sway) -> dict[str, object]:
+        settings, clock = self._layer.wind.settings, self._layer.clock
+        if clock.tweened or (sway, settings) != self._rates_for:
+            rates = _Rates(clock.time, clock.period, tweened=clock.tweened)
+            wind = Wind(settings, rates)
+            own: dict[str, Any] = response_uniforms(sway, rates, f"{self._layer.name}.sway.speed")
+            self._rates_for = None if clock.tweened else (sway, settings)
+            self._last_rates: dict[str, object] = {
+                "u_gust_rates": wind.gust_phases(),
+                "u_detail_rates": own["u_cycles"],
+                "u_other_rates": (wind.swing_phase(), wind.circle_phase(), own["u_limb_clock"][0]),
+            }
+        return self._last_rates

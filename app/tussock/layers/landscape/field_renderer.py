@@ -61,7 +61,7 @@ class FieldRenderer:
         uniforms |= self._prepare(frame, layout)
         program = self._parted if uniforms["u_trail_length"] else self._whole
         for geometry, tiles, vertices, batch in self._draws[:1]:
-            program.draw(geometry, SOLID, instances=tiles, vertices=vertices, u_batch=batch, **uniforms)
+            program.draw_with(uniforms | {"u_batch": batch}, geometry, SOLID, tiles, vertices)
         queued, gpu = 0, self._layer.gpu
         for geometry, tiles, vertices, batch in self._draws[1:]:
             program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)

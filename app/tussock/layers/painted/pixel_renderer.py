@@ -55,18 +55,19 @@ class PixelRenderer:
 
     def place(self, feet: F64, wind_x: ArrayLike, pushes: ArrayLike = 0.0) -> None:
         """Stand copies on (n, 3) `feet`. Each feels the wind at its `wind_x`, and a push from -1 to 1."""
-        rows = np.column_stack(np.broadcast_arrays(*feet.T, wind_x, pushes)).astype(np.float32)
-        if not np.array_equal(rows, self._rows):
+        rows = np.empty((len(feet), 5), np.float32)
+        rows[:, :3], rows[:, 3], rows[:, 4] = feet, wind_x, pushes
+        if rows.tobytes() != self._rows.tobytes():
             self._rows = rows
             self._gpu.upload(self._copies, rows)
 
     def draw(self, view: View, texel: float, **uniforms: Any) -> None:
-        self._program.draw(
+        self._program.draw_with(
+            {**self._uniforms(texel), "u_snap": view.is_flat, **uniforms},
             self._geometry,
             OVERLAY if view.is_flat else PAINT,
-            instances=len(self._rows),
-            vertices=len(self.mesh.vertices),
-            **self._uniforms(texel) | {"u_snap": view.is_flat} | uniforms,
+            len(self._rows),
+            len(self.mesh.vertices),
         )
 
     def probe(self, texel: float, **uniforms: Any) -> Arrays:

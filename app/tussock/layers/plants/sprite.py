@@ -171,8 +171,9 @@ class SpriteLayer(Layer[SpriteSettings]):
             plant.set_sway(settings.pixel_sway(art))
             if view and settings.repeat and self._is_one_strip():
                 span, foot = art.size[0] * self._texel, art.foot[0] * self._texel
-                left, count = copies(view, settings.parallax, feet[0, 0] - foot, span, span / 2)
-                feet = np.column_stack([left + foot + span * np.arange(count), feet[[0] * count, 1:]])
+                x, y, z = feet[0].tolist()
+                left, count = copies(view, settings.parallax, x - foot, span, span / 2)
+                feet = np.array([(left + foot + span * copy, y, z) for copy in range(count)])
             # Copies of a strip must move alike, to join up.
             plant.place(feet, settings.position[0] if art.tiles else feet[:, 0])
         return swing_uniforms(self, settings.sway.speed, f"{self.name}.sway.speed")

@@ -26,7 +26,7 @@ class VisibleCopies:
     """`sizes` are the heights in pixels at which each level after the first takes over."""
 
     def __init__(self, rows: F32, box: F64, height: float, sizes: Sequence[float]) -> None:
-        self._rows, self._heights = rows, height * rows[:, 3].astype(np.float64)
+        self._rows, self._heights = np.pad(rows, ((0, 0), (0, 1))), height * rows[:, 3].astype(np.float64)
         x, y, z = box.mean(axis=0)
         cos, sin = rows[:, 4:6].T
         turned = np.array([cos * x + sin * z, np.full(len(rows), y), cos * z - sin * x])
@@ -56,8 +56,10 @@ class VisibleCopies:
             if shadow:
                 pixels = np.minimum(pixels, _SHADOW_DETAIL * self._heights[shown] / shadow.texel)
             morph, levels = np.modf(np.interp(-np.log(pixels), self._knots, self._levels) * morphs)
-            rows = np.column_stack([self._rows[shown], morph.astype(np.float32)])
-            self._answers[key] = [(int(level), rows[levels == level]) for level in np.unique(levels)]
+            rows, levels = self._rows.take(shown, axis=0), levels.astype(np.intp)
+            rows[:, -1] = morph
+            used = np.bincount(levels).nonzero()[0].tolist()
+            self._answers[key] = [(level, rows.compress(levels == level, axis=0)) for level in used]
         return self._answers[key]
 
     def _measure(self, view: View, matrix: glm.mat4x4) -> tuple[F64, F64]:

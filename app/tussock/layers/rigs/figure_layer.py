@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -81,13 +81,7 @@ class FigureLayer(Layer[Own]):
 
     def placed(self, box: Bounds) -> Bounds:
         """A box of the plane, in the world."""
-        if not self.is_lit:
-            return box
-        middle, half = (box[0] + box[1]) / 2, (box[1] - box[0]) / 2
-        half[2] += 2 * _THICKNESS * min(half[0], half[1])
-        matrix = np.array(self._to_world())
-        middle, half = matrix[:3, :3] @ middle + matrix[:3, 3], np.abs(matrix[:3, :3]) @ half
-        return np.array([middle - half, middle + half])
+        return _placed(tuple(box.ravel().tolist()), self._to_world().to_bytes()) if self.is_lit else box
 
     def in_plane(self, pointer: Point | None) -> Point | None:
         """An orbit camera's pointer is a place on the ground. This is the nearest point of the plane."""
@@ -122,3 +116,13 @@ class FigureLayer(Layer[Own]):
     @cached_property
     def _tubes(self) -> Tubes:
         return Tubes(self, self._segments.sheet)
+
+
+@lru_cache(maxsize=64)  # each pass of each frame asks
+def _placed(box: tuple[float, ...], to_world: bytes) -> Bounds:
+    low, high = np.reshape(box, (2, 3))
+    middle, half = (low + high) / 2, (high - low) / 2
+    half[2] += 2 * _THICKNESS * min(half[0], half[1])
+    matrix = np.frombuffer(to_world, np.float32).reshape(4, 4).T
+    middle, half = matrix[:3, :3] @ middle + matrix[:3, 3], np.abs(matrix[:3, :3]) @ half
+    return np.array([middle - half, middle + half])

@@ -16,6 +16,7 @@ from tussock.scene.layer import Layer
 
 _VERTEX, _FRAGMENT = "rig/tube.vert", "rig/tube.frag"
 _BODY = PAINT._replace(depth_write=True, cull=True)  # blended, since skins may be translucent
+_BODY_SHADOW = SOLID._replace(cull=True)
 
 
 class Tubes:
@@ -32,22 +33,20 @@ class Tubes:
         roundness, _, opacity, _ = looks.view(np.uint8)[:, 4 * FINISH : 4 * FINISH + 4].T
         is_round, is_end = roundness > 0, rows[:, CAP] != rows[:, SECTION + CAP]
         is_drop_shadow = (opacity < 255) | (looks[:, BLUR] > 0)
+        program, body, fin = (self._shadow, _BODY_SHADOW, SOLID) if shadow else (self._program, _BODY, PAINT)
+        uniforms["u_sheet"] = self._sheet
         for chosen, shape, state in (
-            (is_round & ~is_end, (1, sides), _BODY),
-            (is_round & is_end, (max(sides // 3, 2), sides), _BODY),
-            (~is_round & ~is_drop_shadow, (1, 1), PAINT),
+            (is_round & ~is_end, (1, sides), body),
+            (is_round & is_end, (max(sides // 3, 2), sides), body),
+            (~(is_round | is_drop_shadow), (1, 1), fin),
         ):
+            if not len(part := rows.compress(chosen, axis=0)):
+                continue
             if shape not in self._shapes:
                 self._shapes[shape] = self._shape(*shape)
             segments, geometry = self._shapes[shape]
-            self._gpu.upload(segments, part := rows[chosen])
-            (self._shadow if shadow else self._program).draw(
-                geometry,
-                SOLID._replace(cull=state.cull) if shadow else state,
-                instances=len(part),
-                u_sheet=self._sheet,
-                **uniforms,
-            )
+            self._gpu.upload(segments, part)
+            program.draw_with(uniforms, geometry, state, len(part))
 
     def _shape(self, bands: int, sides: int) -> tuple[moderngl.Buffer, Geometry]:
         """A buffer for segments, and the grid that each is drawn as. With one side it is a sheet."""

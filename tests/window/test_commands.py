@@ -1,7 +1,9 @@
 """`tussock` with no display, and `tussock new`."""
 
 import errno
+import multiprocessing
 import os
+import time
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +15,7 @@ from PIL import Image
 from support.workbench import edit
 from tussock import Stage, TussockError
 from tussock.window import still
+from tussock.window.workers import workers
 
 pytestmark = pytest.mark.gl
 
@@ -63,6 +66,14 @@ def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock
     for left in (12, 224):
         assert sheet[155, left + 5].tolist() == [51, 64, 51]
         assert (sheet[165:200, left : left + 120] > 200).all(axis=2).any()  # white letters
+
+
+def test_a_worker_that_dies_is_an_error_and_none_outlives_its_block():
+    with pytest.raises(TussockError, match="was killed"), workers() as pool:
+        pool.submit(os._exit, 1).result()
+    with workers() as pool:
+        pool.submit(time.sleep, 3600)
+    assert not multiprocessing.active_children()
 
 
 def test_the_sheet_says_what_to_type_next(scene, no_display, tussock_command, monkeypatch):

@@ -85,22 +85,23 @@ def _walking_times(rig: str) -> tuple[float, float]:
     return many, one
 
 
-def first_captures() -> Iterator[Figure]:
+def first_runs() -> Iterator[Figure]:
     for scene in ("creatures", "skeleton", "cave"):
-        cold, warm = _capture_times(scene)
-        yield slowdown(
-            f"The first capture of {scene}, with no kernel cache, against a later one", cold, warm, 6
-        )
+        times = _cold_and_warm(["-m", "tussock", "capture", scene, "-o", "frame.png"], repeats=3)
+        yield slowdown(f"The first capture of {scene}, with no kernel cache, against a later one", *times, 6)
+    times = _cold_and_warm(["-c", "from tussock.window.still import write_still; write_still(None, {})"])
+    yield slowdown("The first picture of every scene, with no display, against a later one", *times, 3)
 
 
-def _capture_times(scene: str) -> tuple[float, float]:
-    """Seconds for the whole command, with an empty kernel cache and with a full one."""
+def _cold_and_warm(arguments: list[str], repeats: int = 1) -> tuple[float, float]:
+    """Seconds for a whole Python process, with an empty kernel cache and with a full one."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "tussock", "capture", scene, "-o", str(Path(folder, "frame.png"))]
-        environment = os.environ | {"TUSSOCK_CACHE": folder}
+        command, environment = [sys.executable, *arguments], os.environ | {"TUSSOCK_CACHE": folder}
         cold, *warm = (
-            seconds(lambda: subprocess.run(command, check=True, env=environment, capture_output=True))
-            for _ in range(4)
+            seconds(
+                lambda: subprocess.run(command, check=True, cwd=folder, env=environment, capture_output=True)
+            )
+            for _ in range(1 + repeats)
         )
     return cold, statistics.median(warm)
 

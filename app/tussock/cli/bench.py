@@ -79,7 +79,7 @@ def command(
         "spine": lambda: kernels.spine_posing([kernels.Peer(*export) for export in exports]),
         "capture": capturing.png_sequences,
         "start": frames.start_up,
-        "compiling": kernels.first_captures,
+        "compiling": kernels.first_runs,
         "reload": frames.reloading,
         "scaling": scenes.scaling,
         "woods": scenes.woods,

@@ -3,7 +3,8 @@
 import logging
 import math
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from concurrent.futures import as_completed
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,14 @@ from tussock.stage.driver import StageDriver
 from tussock.stage.targets import built_in_scenes, target_path
 from tussock.window import theme
 from tussock.window.hud.cards import Painter
+from tussock.window.workers import workers
 
 log = logging.getLogger(__name__)
 
 STILL_TIME = 2.0  # s: by then everything is moving
 _TILE_SIZE = (640, 360)
+_TILE_QUALITY = 0.75  # the least that still smooths edges
+_SLOWEST = ("cave", "skeleton", "forest")  # begun early, so that the others find their kernels compiled
 _GAP, _CAPTION = 12, 84
 _NEXT = (
     ("With a display, play any of these", "tussock cave"),
@@ -31,6 +35,8 @@ _NEXT = (
     ("Try a mesh, a sprite or a Spine export of your own", "tussock capture tree.glb -o tree.png"),
     ("Start a scene, with shaders to edit", "tussock new mine"),
 )
+
+_Tile = tuple[Image.Image, str]  # a picture, and what its scene is about
 
 
 def write_still(target: str | None, arguments: Mapping[str, Any], time: float | None = None) -> Path:
@@ -46,10 +52,28 @@ def write_still(target: str | None, arguments: Mapping[str, Any], time: float | 
     return path
 
 
-def _frame(target: str, arguments: Mapping[str, Any], time: float) -> tuple[Image.Image, str]:
+def _frame(target: str, arguments: Mapping[str, Any], time: float, quality: float = 1.0) -> _Tile:
     with StageDriver(StageConfig(target, **arguments)) as stage:
+        stage.set_quality(quality)
         stage.seek(time)
         return Image.fromarray(stage.frame()), stage.scene.settings.about
+
+
+def _tiles(names: list[str], arguments: Mapping[str, Any], time: float) -> Iterator[tuple[int, _Tile]]:
+    """Each with its place in `names`, as soon as it is drawn."""
+    # As in the window, what names a layer or a recording is for the default scene alone.
+    shared = {key: value for key, value in arguments.items() if key not in ("settings", "replay")}
+    quality = _TILE_QUALITY if arguments["size"][1] <= _TILE_SIZE[1] else 1.0
+    default, *others = enumerate(names)  # it goes first, so that a wrong setting is refused at once
+    log.info(f"Rendering {len(names)} scenes. The first run also compiles their kernels.")
+    with workers() as pool:
+        jobs = {
+            pool.submit(_frame, name, shared if index else arguments, time, quality): index
+            for index, name in [default, *sorted(others, key=lambda each: each[1] not in _SLOWEST)]
+        }
+        for done, job in enumerate(as_completed(jobs), 1):
+            yield jobs[job], job.result()
+            log.info(f"Rendered {names[jobs[job]]} ({done} of {len(names)})")
 
 
 def _every_scene(arguments: Mapping[str, Any], time: float) -> Image.Image:
@@ -61,16 +85,10 @@ def _every_scene(arguments: Mapping[str, Any], time: float) -> Image.Image:
     has_card = scale > 0.6  # large enough to read
     rows = math.ceil((len(names) + has_card) / columns)
     sheet = Image.new("RGBA", (columns * across + _GAP, rows * down + _GAP), theme.INK)
-    for index, name in enumerate(names):
-        log.info(f"Rendering {name} ({index + 1} of {len(names)})")
-        # As in the window, what names a layer or a recording is for the default scene alone.
-        own = {
-            key: value for key, value in arguments.items() if not (index and key in ("settings", "replay"))
-        }
-        tile, about = _frame(name, {**own, "size": size}, time)
+    for index, (tile, about) in _tiles(names, {**arguments, "size": size}, time):
         left, top = _GAP + index % columns * across, _GAP + index // columns * down
         sheet.paste(tile, (left, top))
-        label = Painter(1.0).title(name, about, max(100, across))
+        label = Painter(1.0).title(names[index], about, max(100, across))
         sheet.alpha_composite(label.crop((_GAP, 0, across, _CAPTION)), (left, top + size[1]))
     if has_card:  # in the middle of what is left of the last row
         card = Painter(scale).commands("Tussock", _NEXT)

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tussock.stage.targets import built_in_scenes
+
 PROGRAM = """
 import signal, sys, time
 from tussock.cli import main
@@ -68,3 +70,10 @@ def test_output_to_a_full_disk_is_an_error():
 def test_a_misspelt_command_gets_the_nearest(tussock_command):
     code, _, errors = tussock_command("captur", "grass", "-o", "a.png")
     assert (code, errors) == (2, "tussock: no command called 'captur'; did you mean 'capture'?\n")
+
+
+def test_no_scene_is_taken_for_a_misspelt_command(tussock_command, monkeypatch):
+    opened = []
+    monkeypatch.setattr("tussock.window.launch.launch", lambda target, *_, **__: opened.append(target))
+    assert [tussock_command(name)[0] for name in built_in_scenes()] == [0] * len(built_in_scenes())
+    assert opened == list(built_in_scenes())

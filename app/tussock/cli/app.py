@@ -12,12 +12,13 @@ from typing import Annotated
 import typer
 
 from tussock.errors import TussockError, unknown_name
+from tussock.paths import ASSETS
 from tussock.version import __version__
 
 COMMANDS = ("run", "list", "settings", "capture", "check", "new", "paint", "export", "bench", "doctor")
 
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
-_MISSPELT = 0.75  # how alike a word and a command must be; no scene's name is as near to one
+_MISSPELT = 0.75  # how alike a word and a command must be
 
 
 def run(arguments: list[str]) -> None:
@@ -25,7 +26,8 @@ def run(arguments: list[str]) -> None:
     first = arguments[0] if arguments else ""
     if first not in (*COMMANDS, *_OWN_OPTIONS):
         meant = difflib.get_close_matches(first.lower(), COMMANDS, cutoff=_MISSPELT)
-        if meant and first.isalpha() and not os.path.exists(first):
+        is_target = os.path.exists(first) or (ASSETS / "scenes" / f"{first}.toml").exists()
+        if meant and first.isalpha() and not is_target:
             raise TussockError(unknown_name("command", first, meant))
         arguments = ["run", *arguments]
     application([first] if first in COMMANDS else COMMANDS)(arguments, prog_name="tussock")

@@ -62,7 +62,11 @@ def run(compile: Callable[[], Result]) -> Result:
 
 def begin(function: str) -> None:
     """For the compiler to call before each function."""
+    stop_if_abandoned()
     if progress := _progress.get():
-        if progress.is_abandoned.is_set():
-            raise Abandoned
         progress.functions.append(function)
+
+
+def stop_if_abandoned() -> None:
+    if (progress := _progress.get()) and progress.is_abandoned.is_set():
+        raise Abandoned

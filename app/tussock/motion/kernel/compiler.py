@@ -164,6 +164,7 @@ class _Program(_Source):
                 symbol.linkage = "internal"
         passes, builder = self.codegen._module_pass_manager(opt=_OPTIMISATION)
         passes.run(module, builder)
+        compiling.stop_if_abandoned()  # making machine code takes as long again
         self._finalize_final_module()
 
 

@@ -12,7 +12,7 @@ def test_pausing_collection_leaves_the_program_s_own_choices(enabled, frozen):
     try:
         with pytest.raises(ImportError), collection_paused():
             assert not gc.isenabled()
-            raise ImportError
+            raise ImportError([[] for _ in range(20_000)])
         assert (gc.isenabled(), gc.get_freeze_count() > 0) == (enabled, frozen)
     finally:
         gc.unfreeze()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tussock.errors import TussockError, unknown_name
+from tussock.lazy import collection_paused
 from tussock.scene.layer import Layer
 
 Kinds = Mapping[str, type[Layer[Any]]]
@@ -53,5 +54,6 @@ def layer_class(kind: str, own: Kinds | None = None) -> type[Layer[Any]]:
     if kind not in BUILT_IN:
         cause = unknown_name("kind of layer", kind, [*BUILT_IN, *(own or ())])
         raise TussockError(cause if own else f"{cause} (add a kind of your own with --layers FILE.py)")
-    found: type[Layer[Any]] = importlib.import_module(f"tussock.layers.{BUILT_IN[kind]}").LAYER
+    with collection_paused():
+        found: type[Layer[Any]] = importlib.import_module(f"tussock.layers.{BUILT_IN[kind]}").LAYER
     return found

@@ -8,14 +8,15 @@ except in the window, where the next edit may declare it.
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from tussock.errors import unknown_name
 from tussock.formats.files import read_text
 from tussock.formats.settings import parse_color
-from tussock.gpu.source import RENAMED, Source
+from tussock.gpu.source import RENAMED, Source, without_comments
 from tussock.paths import SHADERS
 from tussock.scene.layer import Layer
 from tussock.scene.scene import Scene
@@ -179,13 +180,18 @@ def fit_uniforms(scene: Scene, layers: Mapping[str, Layer[Any]]) -> Fitting:
     return fitting
 
 
-def declarations(source: Source) -> Iterator[tuple[int, Declaration]]:
+def declarations(source: Source) -> Sequence[tuple[int, Declaration]]:
     """Each with the index of its line. Its comment is on that line, or else alone on the one above."""
-    code = source.code
+    return _declarations(source.text)
+
+
+@lru_cache(maxsize=128)  # layers share their shaders, and several readers ask about each
+def _declarations(text: str) -> Sequence[tuple[int, Declaration]]:
+    code, lines, found = without_comments(text), text.split("\n"), []
     for match in _DECLARATION.finditer(code):
         index, last = code.count("\n", 0, match.start()), code.count("\n", 0, match.end())
-        above = source.lines[index - 1].strip() if index else ""
-        beside = re.search(r";\s*(/[/*].*)", source.lines[last])
+        above = lines[index - 1].strip() if index else ""
+        beside = re.search(r";\s*(/[/*].*)", lines[last])
         comment = beside[1].strip() if beside else above if above.startswith("//") else ""
         comment = comment.removesuffix("*/").lstrip("/*").strip()
         names = match[2]
@@ -196,7 +202,8 @@ def declarations(source: Source) -> Iterator[tuple[int, Declaration]]:
             name, bracket, _ = map(str.strip, name.partition("["))
             if name.isidentifier():
                 kind = "" if bracket or "[" in match[1] else match[1]
-                yield index, Declaration(name.removeprefix(RENAMED), kind, comment, bool(equals))
+                found.append((index, Declaration(name.removeprefix(RENAMED), kind, comment, bool(equals))))
+    return found
 
 
 def describe(declared: Declaration, initial: Any) -> OwnUniform:

@@ -1,6 +1,8 @@
 """Turning a TARGET into a scene: a built-in name, a scene file, or a file to build a scene around."""
 
 import os
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from tussock.errors import TussockError, unknown_name
@@ -33,7 +35,8 @@ _NOT_TARGETS = {
 }
 
 
-def built_in_scenes() -> dict[str, Path]:
+@cache
+def built_in_scenes() -> Mapping[str, Path]:
     """By name, in the order that the window shows them."""
     paths = {path.stem: path for path in sorted((ASSETS / "scenes").glob("*.toml"))}
     return {name: paths[name] for name in _SHOWN_FIRST if name in paths} | paths

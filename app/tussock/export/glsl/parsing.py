@@ -54,36 +54,35 @@ class Unit:
         return [f"// {words}" for words in found[:-1] if words], found[-1] and f"  // {found[-1]}"
 
     def _parsed(self) -> Node:
-        lines = [""] * (len(self._code) + 1)
-        preprocessor, line = _Preprocessor(self), 1
-        preprocessor.parse("\n".join(["", *self._code[1:]]))  # less its #version
-        while token := preprocessor.token():
-            if not token.value.isspace():
-                line = min(max(line, token.lineno), len(lines))
-            lines[line - 1] += " " if token.value.isspace() else token.value
         try:
-            return _tree("\n".join(lines))
+            return _tree("\n".join(["", *self._code[1:]]))  # less its #version
+        except _DirectiveError as error:
+            line, cause = error.args
+            if cause.startswith(f"#error {DEFERRED}"):
+                raise TussockError(*self.source.deferred[int(cause.partition(DEFERRED)[2])]) from None
+            self.refuse(line, cause)
         except lark.UnexpectedInput as error:
             found = str(getattr(error, "token", None) or getattr(error, "char", ""))
             self.refuse(error.line, f"{found!r} was not expected here" if found else "the text ends too soon")
 
 
+class _DirectiveError(Exception):
+    """With a line and a cause."""
+
+
 class _Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._unit = unit
         for macro in ("__VERSION__ 410", "GL_core_profile 1"):  # as in the window
             self.define(macro)
 
     def on_error(self, file: str, line: int, cause: str) -> None:
-        self._unit.refuse(line, cause[:1].lower() + cause[1:])
+        raise _DirectiveError(line, cause[:1].lower() + cause[1:])
 
     def on_directive_unknown(self, directive: Any, tokens: list[Any], *_: object) -> bool:
-        words = "".join(token.value for token in tokens).strip()
-        if directive.value == "error" and words.startswith(DEFERRED):
-            raise TussockError(*self._unit.source.deferred[int(words.removeprefix(DEFERRED))])
         if directive.value not in ("pragma", "extension"):
-            self._unit.refuse(directive.lineno, f"#{directive.value} {words}")
+            words = "".join(token.value for token in tokens).strip()
+            raise _DirectiveError(directive.lineno, f"#{directive.value} {words}")
         return True
 
 
@@ -102,9 +101,16 @@ def _names(node: Node) -> list[str]:
     return [str(rest[0])] if node.data == "struct" else []
 
 
-@lru_cache(16)  # the regions of an atlas share most of their code
-def _tree(text: str) -> Node:
-    return _parser().parse(text)
+@lru_cache(32)  # the regions of an atlas share most of their code
+def _tree(code: str) -> Node:
+    lines = [""] * (code.count("\n") + 2)
+    preprocessor, line = _Preprocessor(), 1
+    preprocessor.parse(code)
+    while token := preprocessor.token():
+        if not token.value.isspace():
+            line = min(max(line, token.lineno), len(lines))
+        lines[line - 1] += " " if token.value.isspace() else token.value
+    return _parser().parse("\n".join(lines))
 
 
 @cache

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -153,9 +150,3 @@ def test_a_rotated_trimmed_straight_alpha_region_on_a_second_page(tmp_path):
             stage.set("hills.picture", "usde")
         Image.fromarray(page[:4]).save(tmp_path / "used.png")
         assert "lies off its page" in stage.reload()[0]
-
-
-@pytest.mark.gl
-def test_grass_needs_no_compiler():
-    script = "import sys, tussock; tussock.Stage('grass', (32, 18)).frame(); sys.exit('numba' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 0

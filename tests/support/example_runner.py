@@ -4,6 +4,7 @@ It needs a process of its own: when SDL's offscreen driver quits, it ends every 
 """
 
 import collections
+import gc
 import json
 import runpy
 import sys
@@ -71,5 +72,7 @@ def script_moderngl_window(script, shown):
 if __name__ == "__main__":
     program, out, lines, pictures = sys.argv.pop(1), sys.argv.pop(1), json.load(sys.stdin), []
     (script_moderngl_window if "time" in lines[0] else script_pygame)(lines, pictures)
+    gc.disable()  # so short a run need not search its modules for garbage, even on its way out
     runpy.run_path(program, run_name="__main__")
+    gc.freeze()
     np.save(out, pictures)

@@ -76,7 +76,8 @@ def trimmed(picture):
 
 
 def colors_of(pixels):
-    return set(map(tuple, np.unique(pixels.reshape(-1, 4), axis=0).tolist())) - {(0, 0, 0, 0)}
+    packed = np.unique(np.ascontiguousarray(pixels, np.uint8).view(np.uint32))
+    return set(map(tuple, packed.view(np.uint8).reshape(-1, 4).tolist())) - {(0, 0, 0, 0)}
 
 
 def pieces(picture):

@@ -24,6 +24,7 @@ class Device:
         self.context = context
         self.gl = context.gl
         self.is_llvmpipe = "llvmpipe" in context.renderer
+        self.has_slow_uniforms = self.is_llvmpipe and "Mesa 22." in context.version
         self.uniforms: dict[str, object] = {}  # offered to every program that declares them
         self.textures: dict[str, object] = {}  # the scene's choice, which beats even a draw's own
         self.mode: Mode = "color"

@@ -16,7 +16,7 @@ from tussock.gpu.linking import link
 from tussock.gpu.raw import release
 from tussock.gpu.resources import Geometry
 from tussock.gpu.source import ShaderError, Source, load_source
-from tussock.gpu.specialising import SWITCHES, with_constants, with_late_depth_test
+from tussock.gpu.specialising import SWITCHES, with_constants, with_flat_uniforms, with_late_depth_test
 from tussock.gpu.state import PAINT, State
 from tussock.gpu.uniforms import Uniforms
 from tussock.gpu.varyings import check_varyings
@@ -196,6 +196,8 @@ class Program:
         variant = late, *switches.values()
         if variant not in self._specialised:
             vertex, fragment = (with_constants(each, switches) for each in (build.vertex, build.fragment))
+            if self._device.has_slow_uniforms and not (vertex.is_own or fragment.is_own):
+                vertex, fragment = with_flat_uniforms(vertex, fragment, set(build.program))
             fragment = with_late_depth_test(fragment) if late else fragment
             self._specialised[variant] = Build(self._device.gl, vertex, fragment, variant=variant)
         return self._specialised[variant]

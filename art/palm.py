@@ -117,7 +117,9 @@ def main() -> None:
     normals = np.zeros_like(mesh.positions)
     np.add.at(normals, mesh.triangles, face_areas(mesh.positions, mesh.triangles)[:, None])
     material = Material("palm", texture=texture(), roughness=0.55)
-    glb = new_glb(replace(mesh, normals=unit(normals), materials=(material,), material_ids=None), "palm")
+    materials = replace(material, double_sided=False), material  # the inside of a tube need not be drawn
+    is_leaf = (mesh.triangle_materials() > FRONDS).astype(np.int32)
+    glb = new_glb(replace(mesh, normals=unit(normals), materials=materials, material_ids=is_leaf), "palm")
     glb.record({"attribute": "COLOR_0", **PRESETS["default"].record(), "pivot": [0.0, 0.0, 0.0]})
     write_file(ASSETS / "meshes" / "palm.glb", glb.to_bytes())
 

@@ -184,10 +184,11 @@ def _kept(store: dict[object, _Made], key: object, make: Callable[[], _Made]) ->
 
 
 def _bark_material(pattern: str) -> Material:
+    bark = Material("bark", translucency=0.0, double_sided=False)
     if pattern not in _FINE_BARK:
-        return Material("bark", texture=Texture(bark_picture(pattern)), translucency=0.0)
+        return replace(bark, texture=Texture(bark_picture(pattern)))
     colors, normals = map(Texture, _FINE_BARK[pattern]())
-    return Material("bark", texture=colors, normal_map=normals, translucency=0.0)
+    return replace(bark, texture=colors, normal_map=normals)
 
 
 def _card_material(look: Cards) -> Material:

@@ -34,7 +34,7 @@ void main() {
     emit(vec4(leaves * mix(turf.shaded, turf.sunny, sunlit(v_position, vec3(0.0))), 1.0));
 #else
     float speckle = (textureLod(u_grain, turf.speckle.xy, 0.0).a - 0.5) * turf.speckle.z;
-#ifndef PER_VERTEX
+#if defined(CLOSE) || !defined(PER_VERTEX)
     // Close to, the speckle would be a blur, so a finer one joins it.
     const float fade_from = 4.0, fade_to = 22.0;  // metres
     const float finer = 6.3, share = 0.65;        // not a whole number of times, or their repeats would line up

@@ -1,6 +1,6 @@
 #version 410 core
-// With PER_VERTEX, for slow renderers, the turf is coloured here and not in every pixel. With FAR as
-// well, so are its shadows, and it has no speckle.
+// With PER_VERTEX, under blades and for slow renderers, the turf is coloured here and not in every pixel.
+// With FAR as well, so are its shadows, and it has no speckle. With CLOSE it keeps all its speckle.
 
 #include "meadow/ground.glsl"
 
@@ -25,8 +25,10 @@ void main() {
     v_sunny = turf.sunny;
     v_shaded = turf.shaded;
     v_speckle = turf.speckle;
+#ifndef CLOSE
     const float fade_from = 50.0, fade_to = 70.0;  // metres from the origin: gone before FAR takes over
     v_speckle.z *= 1.0 - smoothstep(fade_from, fade_to, length(in_position.xz));
+#endif
 #ifdef FAR
     v_sunny = mix(turf.shaded, turf.sunny, sunlit(in_position, in_normal));
 #endif

@@ -7,6 +7,7 @@
 uniform vec3 u_ahead;  // the ray through the middle of the picture
 uniform vec3 u_right;  // from there to the ray through its right edge
 uniform vec3 u_up;
+uniform float u_hidden_below;  // the ground hides all the triangles round a ray with a lower y
 
 in vec2 in_clip;
 
@@ -38,5 +39,5 @@ void main() {
     v_clear = develop(clear);
     v_cloud_lit = develop(lit);
     v_cloud_shaded = develop(shaded);
-    gl_Position = vec4(in_clip, 1.0, 1.0);
+    gl_Position = vec4(in_clip, ray.y < u_hidden_below ? 2.0 : 1.0, 1.0);  // past the far plane, it is clipped
 }

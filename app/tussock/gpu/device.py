@@ -32,6 +32,7 @@ class Device:
         self.bytes_uploaded = 0
         self.blended_by_channel = False  # since `use`: alpha alone cannot say what shows through
         self.behind_solids = False  # makes every draw test depth
+        self.hidden_below = -1.0  # since `use`: solids cover every ray with a lower sine of elevation
         self.timer: QueryTimer | ClockTimer | None = None
         self._pass = ""
         self._unflushed = 0  # vertices
@@ -69,6 +70,7 @@ class Device:
         target.use()
         self.gl.depth_func = "<="
         self._target, self.mode, self._state, self.blended_by_channel = target, mode, None, False
+        self.hidden_below = -1.0
 
     @contextmanager
     def detour(self, target: moderngl.Framebuffer) -> Iterator[None]:

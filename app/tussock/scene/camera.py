@@ -134,6 +134,7 @@ class View:
         self._aspect = size[0] / size[1]
         self._snap = pixel
         self._view_projection: glm.mat4x4 | None = None  # a flat camera's depends on the plane
+        self.depth_range: tuple[float, float] | None = None  # an orbit camera's near and far planes
         if matrices:
             self._aim_as_host(settings, *matrices)
         elif self.is_flat:
@@ -265,5 +266,6 @@ class View:
             self.eye, self.target = self.eye + lift, self.target + lift
         self.half_size = (distance * self.slope[0], distance * slope)
         self._home, self._shift = (self.target.x, self.target.y), (0.0, 0.0)
-        projection = glm.perspective(2 * math.atan(slope), self._aspect, distance / 50, distance * 400)
+        self.depth_range = distance / 50, distance * 400
+        projection = glm.perspective(2 * math.atan(slope), self._aspect, *self.depth_range)
         self._view_projection = projection * glm.lookAt(self.eye, self.target, self.up)

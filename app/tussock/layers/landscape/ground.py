@@ -4,6 +4,9 @@ It is dark under the blades, and beyond them has the colour of their tips, so gi
 colours.
 """
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,15 +15,18 @@ from tussock.gpu.program import Program
 from tussock.gpu.resources import Geometry
 from tussock.gpu.state import SOLID
 from tussock.layers.landscape.cloud_noise import cloud_noise
+from tussock.layers.landscape.horizon import hide_sky, is_seen_from_above
 from tussock.plants.close_ups import litter_picture
-from tussock.plants.land import HORIZON
+from tussock.plants.land import HORIZON, Land
 from tussock.plants.wood import grid_triangles, unit
 from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 
 _EVEN_WITHIN = 25.0  # rings are about evenly spaced this near the origin, and spread out beyond
 _RINGS, _SPOKES = 108, 432
+_STRAY = 0.015  # metres of height for each from the origin
 _FINE_FROM_QUALITY = 0.6
+_COVERED_FROM = 30.0  # metres of `shaded_within`: blades then hide how coarsely the near ground is lit
 _NEAR_RINGS = 36  # out to 70 m; shaders/meadow/ground.vert fades the speckle by then
 # Up to each ring, every how many rings and spokes have a vertex. Near triangles are about as wide as they
 # are long, or light would smear along the spokes; far ones are narrow, for the sake of the skyline.
@@ -65,18 +71,25 @@ class Ground(Layer[GroundSettings]):
         slope = land.slope(x, z, 0.5 + radii / 50)
         normals = unit(np.dstack([-slope[..., 0], np.ones_like(x), -slope[..., 1]]))
         vertices = np.dstack([x, land.height(x, z), z, normals, land.lushness(x, z)])
-        self._fine = [self._part(vertices, _web(_FINE_STEPS, 0, _RINGS))]
+        near, far = _web(_FINE_STEPS, 0, _NEAR_RINGS), _web(_FINE_STEPS, _NEAR_RINGS, _RINGS)
+        self._fine = [self._part(vertices, near), self._part(vertices, far)]
+        self._covered = [self._part(vertices, near, PER_VERTEX=True, CLOSE=True), self._fine[1]]
         self._plain = [
             self._part(vertices, _web(_PLAIN_STEPS, 0, _NEAR_RINGS), PER_VERTEX=True),
             self._part(vertices, _web(_PLAIN_STEPS, _NEAR_RINGS, _RINGS), PER_VERTEX=True, FAR=True),
         ]
+        self._lowest = float(vertices[..., 1].min())
 
     def draw(self, frame: Frame) -> None:
-        settings = self.settings
-        for program, geometry in self._plain if frame.quality < _FINE_FROM_QUALITY else self._fine:
+        settings, view = self.settings, frame.view
+        parts = self._fine if settings.shaded_within < _COVERED_FROM else self._covered
+        parts = self._plain if frame.quality < _FINE_FROM_QUALITY else parts
+        altitude = _altitude(self.context.scene.land, *view.eye)
+        from_above = is_seen_from_above(self, view, [program for program, _ in parts], altitude)
+        for program, geometry in parts:
             program.draw(
                 geometry,
-                SOLID,
+                SOLID._replace(cull=from_above),
                 u_grain=self._grain,
                 u_litter=self._litter,
                 u_root_color=settings.root_color[:3],
@@ -84,6 +97,8 @@ class Ground(Layer[GroundSettings]):
                 u_dry_color=settings.dry_color[:3],
                 u_shaded_within=settings.shaded_within * (0.36 + 0.64 * frame.quality),
             )
+        if from_above:
+            hide_sky(self, view, self._lowest, 0.99 * HORIZON)
 
     def _part(
         self, vertices: NDArray[np.float64], triangles: NDArray[np.int64], **flags: bool
@@ -97,6 +112,12 @@ class Ground(Layer[GroundSettings]):
         flags["LITTER"] = self.settings.litter
         program = self.program("meadow/ground.vert", "meadow/ground.frag", **flags)
         return program, self.gpu.geometry(layout, indices=np.argsort(order)[numbers])
+
+
+@lru_cache(maxsize=4)
+def _altitude(land: Land, x: float, y: float, z: float) -> float:
+    """At the least: further out the triangles are larger, and stray further from the land."""
+    return y - float(land.height(x, z)) - _STRAY * math.hypot(x, z)
 
 
 def _web(steps: tuple[tuple[int, int, int], ...], first: int, last: int) -> NDArray[np.int64]:

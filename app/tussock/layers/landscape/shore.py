@@ -7,6 +7,7 @@ import numpy as np
 
 from tussock.formats.settings import Color, setting
 from tussock.gpu.state import SOLID
+from tussock.layers.landscape.horizon import hide_sky, is_seen_from_above
 from tussock.layers.plants.plant_renderer import PlantRenderer
 from tussock.plants.land import fractal_noise
 from tussock.plants.placement import Placements
@@ -16,6 +17,7 @@ from tussock.scene.layer import Frame, Layer
 from tussock.scene.settings import LayerSettings
 
 _NOISE_SIDE = 256
+_REACH = 3000.0  # metres from the shore; shaders/shore/shore.vert has the same
 _STILL = Sway()
 # x, z from the shore, radius and height
 _ISLANDS = ((-400, -950, 170, 50), (-260, -1500, 190, 36), (560, -1700, 280, 58), (250, -620, 26, 11))
@@ -85,6 +87,8 @@ class Shore(Layer[ShoreSettings]):
                 u_shallows=settings.shallows,
                 u_deep=settings.deep,
             )
+        if is_seen_from_above(self, frame.view, self._programs, frame.view.eye.y):
+            hide_sky(self, frame.view, 0.0, 0.9 * _REACH - abs(settings.line))
 
     def draw_shadow(self, frame: Frame) -> None:
         self._land.draw(_STILL, frame)

@@ -1,5 +1,7 @@
 """The sky of a 3D scene: air, sun and clouds at the scene's time of day."""
 
+import math
+
 import numpy as np
 
 from tussock.formats.settings import setting
@@ -44,7 +46,7 @@ class Sky(Layer[SkySettings]):
             for stars in (False, True)
             for clear in {False, not self.settings.clouds}
         }
-        self._fine, self._coarse = screen_grid(self.gpu, *_FINE_GRID), screen_grid(self.gpu, *_COARSE_GRID)
+        self._grids = {corners: screen_grid(self.gpu, *corners) for corners in (_FINE_GRID, _COARSE_GRID)}
         noise = cloud_noise(np.random.default_rng([self.context.scene.seed, self.settings.seed]), 512)
         self._noise = self.gpu.texture(noise, repeat=True)
 
@@ -54,12 +56,15 @@ class Sky(Layer[SkySettings]):
         blown = 0.0 if self.clock.period else self.clock.cycles(settings.drift, 1.0, f"{self.name}.drift")
         stars = sun_elevation(self.context.scene.light) <= 0
         program = self._programs.get((stars, not settings.clouds)) or self._programs[stars, False]
+        columns, rows = corners = _FINE_GRID if frame.quality >= _FINE_FROM_QUALITY else _COARSE_GRID
+        cell = 2 * math.hypot(across / (columns - 1), up / (rows - 1))  # radians, at the most
         program.draw(
-            self._fine if frame.quality >= _FINE_FROM_QUALITY else self._coarse,
+            self._grids[corners],
             _BEHIND_SOLIDS,
             u_ahead=tuple(view.forward + view.up * up * view.is_flat),
             u_right=tuple(view.right * across),
             u_up=tuple(view.up * up),
+            u_hidden_below=self.gpu.device.hidden_below - cell,
             u_noise=self._noise,
             u_cover=settings.clouds,
             # Along x whatever the wind's direction, which may be edited without the clouds jumping.

@@ -16,6 +16,7 @@ uniform float u_full_density;  // blades a square metre; where there are fewer, 
 uniform vec2 u_clumps;         // the distance between them, and how much they matter
 uniform float u_lean;          // radians
 uniform float u_flutter_phase;
+uniform bool u_whole;          // keeps even the hidden part of each blade
 uniform vec3 u_root_color;
 uniform vec3 u_tip_color;
 uniform vec3 u_dry_color;
@@ -61,6 +62,7 @@ struct Blade {
     float range;     // from the focus
     float shown;     // 0 as it is thinned away
     float widening;  // survivors widen as their neighbours go, which keeps the ground covered
+    float density;   // blades a square metre round it
 };
 
 // A tussock draws its roots together, is tallest in the middle and fans outwards.
@@ -89,7 +91,8 @@ Blade sow(Site site) {
     blade.range = distance(sown, u_focus);
     blade.shown = presence(site, blade.range);
     blade.shown *= clamp(1.0 + 8.0 * blade.soil.lushness * (0.2 + blade.looks.z), 0.0, 1.0);  // it is below 0 on a track
-    float stands_for = u_full_density * CELL * CELL / ranks_kept(blade.range);
+    blade.density = ranks_kept(blade.range) / (CELL * CELL);
+    float stands_for = u_full_density / blade.density;
     blade.widening = max(min(sqrt(stands_for), WIDEST * u_blade_size.y / u_blade_size.x), 1.0);
     return blade;
 }
@@ -112,6 +115,26 @@ BladeCurve bend(Blade blade, float pressure, vec2 parted) {
     float loose = 1.0 - 0.25 * dot(parted, parted);  // parted grass is pressed flat
     float arch = least_arch + arch_range * blade.looks.z;
     return blade_curve(u_blade_size.y * size, lean, arch * loose, flutter * loose);
+}
+
+// The share of a blade, from its root, that the grass in front of it hides. Leaving that out saves a third of the
+// pixels in a thick field. By Beer's law, a line of sight passes a leaf area of `opaque` once in e^opaque times.
+float hidden_share(Blade blade) {
+    const float opaque = 4.5;
+    const float area_shown = 0.36;  // of width times length: blades taper, differ in size and turn every way
+    const float tallest = 1.25;     // stature; the area above a height falls as the cube of the way left to here
+    const float most = 0.7;
+    const float bare_below = 0.05, thick_from = 0.25;  // lushness: beside a track, nothing is in front
+    const float edge_fade = 0.3;                       // of the reach, over which the field thins away
+
+    vec3 to_eye = u_eye - blade.root;
+    float area = area_shown * blade.density * blade.widening * u_blade_size.x * u_blade_size.y;  // to a square metre
+    area *= smoothstep(bare_below, thick_from, blade.soil.lushness);
+    area *= clamp((1.0 - blade.range / u_thinning.z) / edge_fade, 0.0, 1.0);
+    // The sine of the angle at which the line of sight comes down through the grass. From a low eye it starts within.
+    float steepness = max(dot(to_eye, blade.soil.normal), 2.0 * u_blade_size.y) / length(to_eye);
+    float height = tallest * (1.0 - pow(opaque * steepness / max(area, 1e-6), 1.0 / 3.0));
+    return u_whole ? 0.0 : clamp(height / blade.stature, 0.0, most) * unparted(blade.root);
 }
 
 // Level of detail for shading: 1 where a blade shows its own normal and colour, and 0 where it takes the field's.
@@ -173,14 +196,16 @@ void main() {
     int rung = site.slot >> 1;
     float edge = float(site.slot & 1) * 2.0 - 1.0;
     vec3 simplify = smoothstep(SIMPLIFY_FROM * u_simplify_at - 1e-3, u_simplify_at, vec3(blade.range));
-    float u = blade_row(rung + min(rung, 1), simplify);
+    float row = blade_row(rung + min(rung, 1), simplify);
+    float u = max(row, hidden_share(blade));
 
     vec3 spine = blade.root + blade_point(curve, u);
     vec3 tangent = blade_tangent(curve, u);
     vec3 side = normalize(vec3(-blade.lean.y, 0.0, blade.lean.x));
     vec3 ray = normalize(spine - u_eye);
     float width = u_blade_size.x * blade.widening * (0.6 + 0.7 * blade.looks.w) * blade.shown;  // 60% to 130%
-    v_position = spine + blade_edge(side, tangent, -ray) * edge * 0.5 * width * (1.0 - u * u);
+    width *= (1.0 - u) * (1.0 + mix(u, row, simplify.z));  // 1 - u², or as one triangle narrows
+    v_position = spine + blade_edge(side, tangent, -ray) * edge * 0.5 * width;
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 
     vec3 normal = blade_normal(side, tangent, -ray, edge);

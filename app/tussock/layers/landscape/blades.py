@@ -18,6 +18,7 @@ MAX_BLADES = 20_000_000  #: Blades of grass
 _FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a million in view
 _FEWEST = 7500  # what a greater count falls to at a quality of 0
 _LEAST_REACH = 32.0  # metres; quality cuts it no shorter
+_USUAL_HEIGHT = 0.62  # metres
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip
@@ -32,7 +33,7 @@ class BladesSettings(LayerSettings):
         live=True,
     )
     reach: float = setting(110.0, "How far off blades are still drawn", low=4, high=200, unit="m", live=True)
-    height: float = setting(0.62, "The length of a usual blade", low=0.02, high=3, unit="m", live=True)
+    height: float = setting(_USUAL_HEIGHT, "The length of a usual blade", low=0.02, high=3, unit="m", live=True)
     width: float = setting(0.021, "Its width at the root", low=0.001, high=0.2, unit="m", live=True)
     clump_size: float = setting(0.8, "The distance between tussocks", low=0.2, high=4, unit="m", live=True)
     clumping: float = setting(0.7, "0 is an even lawn, 1 is all tussocks", low=0, high=1, live=True)
@@ -54,10 +55,10 @@ class Blades(Layer[BladesSettings]):
         self._renderer = FieldRenderer(self, "meadow/blades", _SHAPES)
 
     def draw(self, frame: Frame) -> None:
-        self._renderer.draw(frame, self._layout(frame), **self._uniforms())
+        self._renderer.draw(frame, self._layout(frame), u_whole=frame.view.is_flat, **self._uniforms())
 
     def probe(self, frame: Frame) -> Arrays:
-        return self._renderer.probe(frame, self._layout(frame), _PROBED, **self._uniforms())
+        return self._renderer.probe(frame, self._layout(frame), _PROBED, u_whole=True, **self._uniforms())
 
     def counts(self) -> Mapping[str, int]:
         return {"blades": self._renderer.plan.blades}
@@ -89,7 +90,8 @@ def _layout(count: int, reach: float, height: float, quality: float, altitude: f
     density = _FULL_DENSITY * (drawn / 1e6) ** 0.33
     reach = max(reach * (0.42 + 0.58 * quality), min(reach, _LEAST_REACH))
     thinning = Thinning.holding(drawn, density, reach, altitude)
-    simplify_at = (7.0 * quality, 3.4 + 11.6 * quality, 7.0 + 23.0 * quality)
+    size = min(height / _USUAL_HEIGHT, 1.0)  # shorter blades are as small in the picture from nearer
+    simplify_at = tuple(size * each for each in (7.0 * quality, 3.4 + 11.6 * quality, 7.0 + 23.0 * quality))
     return Layout(thinning, simplify_at, (1.1 + 0.9 * quality) * height + 0.3)
 
 

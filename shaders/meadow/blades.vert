@@ -117,10 +117,10 @@ BladeCurve bend(Blade blade, float pressure, vec2 parted) {
     return blade_curve(u_blade_size.y * size, lean, arch * loose, flutter * loose);
 }
 
-// The share of a blade, from its root, that the grass in front of it hides. Leaving that out saves a third of the
-// pixels in a thick field. By Beer's law, a line of sight passes a leaf area of `opaque` once in e^opaque times.
+// The share of a blade, from its root, that the grass in front of it hides. It is left out, since it is the widest
+// part. By Beer's law, only one line of sight in e^opaque gets through a leaf area of `opaque`.
 float hidden_share(Blade blade) {
-    const float opaque = 4.5;
+    const float opaque = 6.0;
     const float area_shown = 0.36;  // of width times length: blades taper, differ in size and turn every way
     const float tallest = 1.25;     // stature; the area above a height falls as the cube of the way left to here
     const float most = 0.7;
@@ -134,7 +134,11 @@ float hidden_share(Blade blade) {
     // The sine of the angle at which the line of sight comes down through the grass. From a low eye it starts within.
     float steepness = max(dot(to_eye, blade.soil.normal), 2.0 * u_blade_size.y) / length(to_eye);
     float height = tallest * (1.0 - pow(opaque * steepness / max(area, 1e-6), 1.0 / 3.0));
-    return u_whole ? 0.0 : clamp(height / blade.stature, 0.0, most) * unparted(blade.root);
+#ifdef PARTING
+    vec2 from_trail = max(u_trail_box.xy - blade.root.xz, blade.root.xz - u_trail_box.zw);
+    height *= smoothstep(1.0, 2.0, max(from_trail.x, from_trail.y) / LONGEST_LANE);  // parted grass hides nothing
+#endif
+    return u_whole ? 0.0 : clamp(height / blade.stature, 0.0, most);
 }
 
 // Level of detail for shading: 1 where a blade shows its own normal and colour, and 0 where it takes the field's.

@@ -37,5 +37,8 @@ void main() {
     v_lushness = in_lushness;
 #endif
     gl_Position = u_view_projection * vec4(in_position, 1.0);
-    gl_Position.z = min(gl_Position.z, 0.99999 * gl_Position.w);  // the horizon may lie past the far plane
+    // The horizon may lie past the far plane. Hills there share the last few depths, and keep their order.
+    const float halfway = 1000.0, first = 0.99998, last = 0.9999995;  // metres, and depths
+    float range = max(gl_Position.w, 0.0);
+    gl_Position.z = min(gl_Position.z, mix(first, last, range / (range + halfway)) * gl_Position.w);
 }

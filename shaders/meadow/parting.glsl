@@ -42,12 +42,3 @@ vec2 parting(vec3 root) {
     // Lingering presses no harder than passing.
     return most_lean * strongest * away / (length(away) + 1e-4);
 }
-
-// 0 where parted grass may lay the plant at `root` open to view, rising to 1 away from there.
-float unparted(vec3 root) {
-#ifndef PARTING
-    return 1.0;
-#endif
-    vec2 outside = max(u_trail_box.xy - root.xz, root.xz - u_trail_box.zw);
-    return smoothstep(1.0, 2.0, max(outside.x, outside.y) / LONGEST_LANE);
-}

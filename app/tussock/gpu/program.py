@@ -76,6 +76,7 @@ class Build:
         # moderngl does not report a varying's size, so it is read from the declaration.
         declared = varying and re.search(rf"out(?<=\bout)\s+(?:float|vec(\d))\s+{varying}\b", vertex.text)
         self.components = int(declared[1] or 1) if declared else 4
+        self.is_own = vertex.is_own or fragment.is_own  # the user's, in part
         self.switches = [name for name in SWITCHES if self.program.get(name, None)]
         # llvmpipe takes a centroid from the samples that have passed the depth test.
         self.may_test_late = not re.search("^centroid", fragment.text, re.MULTILINE)
@@ -196,7 +197,7 @@ class Program:
         variant = late, *switches.values()
         if variant not in self._specialised:
             vertex, fragment = (with_constants(each, switches) for each in (build.vertex, build.fragment))
-            if self._device.has_slow_uniforms and not (vertex.is_own or fragment.is_own):
+            if self._device.has_slow_uniforms and not build.is_own:
                 vertex, fragment = with_flat_uniforms(vertex, fragment, set(build.program))
             fragment = with_late_depth_test(fragment) if late else fragment
             self._specialised[variant] = Build(self._device.gl, vertex, fragment, variant=variant)

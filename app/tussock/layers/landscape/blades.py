@@ -33,7 +33,9 @@ class BladesSettings(LayerSettings):
         live=True,
     )
     reach: float = setting(110.0, "How far off blades are still drawn", low=4, high=200, unit="m", live=True)
-    height: float = setting(_USUAL_HEIGHT, "The length of a usual blade", low=0.02, high=3, unit="m", live=True)
+    height: float = setting(
+        _USUAL_HEIGHT, "The length of a usual blade", low=0.02, high=3, unit="m", live=True
+    )
     width: float = setting(0.021, "Its width at the root", low=0.001, high=0.2, unit="m", live=True)
     clump_size: float = setting(0.8, "The distance between tussocks", low=0.2, high=4, unit="m", live=True)
     clumping: float = setting(0.7, "0 is an even lawn, 1 is all tussocks", low=0, high=1, live=True)

@@ -82,10 +82,11 @@ class Ground(Layer[GroundSettings]):
 
     def draw(self, frame: Frame) -> None:
         settings, view = self.settings, frame.view
-        parts = self._fine if settings.shaded_within < _COVERED_FROM else self._covered
+        is_covered = settings.shaded_within >= _COVERED_FROM and not self._fine[0][0].build.is_own
+        parts = self._covered if is_covered else self._fine
         parts = self._plain if frame.quality < _FINE_FROM_QUALITY else parts
         altitude = _altitude(self.context.scene.land, *view.eye)
-        from_above = is_seen_from_above(self, view, [program for program, _ in parts], altitude)
+        from_above = is_seen_from_above(self, view, altitude)
         for program, geometry in parts:
             program.draw(
                 geometry,

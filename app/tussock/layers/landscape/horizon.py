@@ -4,25 +4,29 @@ llvmpipe shades hidden pixels when it multisamples, so the sky is told to leave 
 """
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
-from tussock.gpu.program import Program
 from tussock.scene.camera import View
 from tussock.scene.layer import Layer
 
 
-def is_seen_from_above(layer: Layer[Any], view: View, programs: Sequence[Program], altitude: float) -> bool:
+def is_seen_from_above(layer: Layer[Any], view: View, altitude: float) -> bool:
     """Whether a ground is sure to show its top and no hole. A user's shader might move it, or cut one."""
-    settings, builds = layer.settings, [program.build for program in programs]
-    is_own = any(build.vertex.is_own or build.fragment.is_own for build in builds)
-    if is_own or settings.depth or settings.parallax != 1 or view.depth_range is None:
+    settings = layer.settings
+    if (
+        any(program.build.is_own for program in layer.programs)
+        or settings.depth
+        or settings.parallax != 1
+        or view.depth_range is None
+    ):
         return False
-    return altitude > 2 * view.depth_range[0] * math.hypot(1, *view.slope)  # clear of the near plane's corners
+    return altitude > 2 * view.depth_range[0] * math.hypot(
+        1, *view.slope
+    )  # clear of the near plane's corners
 
 
 def hide_sky(layer: Layer[Any], view: View, lowest: float, radius: float) -> None:
-    """After drawing a ground that `is_seen_from_above`, no lower than `lowest` within `radius` of the origin."""
+    """After drawing a ground that `is_seen_from_above`. It reaches `radius` from the origin."""
     assert view.depth_range
     reach = min(radius - math.hypot(view.eye.x, view.eye.z), view.depth_range[1])
     if reach > 0:

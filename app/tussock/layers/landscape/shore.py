@@ -87,7 +87,7 @@ class Shore(Layer[ShoreSettings]):
                 u_shallows=settings.shallows,
                 u_deep=settings.deep,
             )
-        if is_seen_from_above(self, frame.view, self._programs, frame.view.eye.y):
+        if is_seen_from_above(self, frame.view, frame.view.eye.y):
             hide_sky(self, frame.view, 0.0, 0.9 * _REACH - abs(settings.line))
 
     def draw_shadow(self, frame: Frame) -> None:

@@ -24,6 +24,7 @@ _SMALLEST_MIPMAP = 16  # texels a side, in a wood: smaller ones fall under the c
 _MATT = 0.75  # anything rougher has no highlight worth its cost
 _FLAT_ENOUGH = 0.85  # the mean cosine between vertex and face normals, below which an artist has rounded them
 _COARSE = 0.2  # radians between the normals at the ends of all a face's edges; a tube has one straight edge
+_SLENDER = 4.0  # a face's longest edge over its shortest; past it, it is part of a curved tube
 _LOW_POLY = 4000  # triangles; with more, the facets are too small to be worth the cost
 _NOTICEABLE = 0.1  # of a material's area
 _CLOSED = 0.95  # the share of edges that have a face on each side
@@ -269,6 +270,9 @@ def _is_coarse_solid(mesh: Mesh, faces: NDArray[np.intp], areas: NDArray[np.floa
     normals = mesh.normals[triangles]
     sizes = np.linalg.norm(areas, axis=1)
     is_coarse = np.linalg.norm(normals - np.roll(normals, 1, axis=1), axis=2).min(axis=1) > _COARSE
+    corners = mesh.positions[triangles]
+    lengths = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2)
+    is_coarse &= lengths.max(axis=1) < _SLENDER * lengths.min(axis=1)
     if sizes[is_coarse].sum() <= _NOTICEABLE * sizes.sum():
         return False
     places = np.rint(mesh.positions / (1e-5 * np.ptp(mesh.positions, axis=0).max() + 1e-30))

@@ -118,7 +118,10 @@ class Ground(Layer[GroundSettings]):
 @lru_cache(maxsize=4)
 def _altitude(land: Land, x: float, y: float, z: float) -> float:
     """At the least: further out the triangles are larger, and stray further from the land."""
-    return y - float(land.height(x, z)) - _STRAY * math.hypot(x, z)
+    out = math.hypot(x, z)
+    if out > 0.99 * HORIZON:  # from beyond the rim, its underside shows
+        return 0.0
+    return y - float(land.height(x, z)) - _STRAY * out
 
 
 def _web(steps: tuple[tuple[int, int, int], ...], first: int, last: int) -> NDArray[np.int64]:

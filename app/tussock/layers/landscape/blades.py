@@ -19,6 +19,7 @@ _FULL_DENSITY = 520.0  # blades a square metre at the eye, when there are a mill
 _FEWEST = 7500  # what a greater count falls to at a quality of 0
 _LEAST_REACH = 32.0  # metres; quality cuts it no shorter
 _USUAL_HEIGHT = 0.62  # metres
+_SIMPLIFY_AT = ((0.0, 7.0), (3.4, 15.0), (7.0, 30.0))  # metres, at a quality of 0 and of 1
 _TIP = 14
 _SHAPES = [ribbon(rungs, _TIP) for rungs in (range(7), (0, 1, 3, 5), (0, 3), (0,))]
 _PROBED = (0, 6, _TIP)  # root, middle and tip
@@ -93,7 +94,7 @@ def _layout(count: int, reach: float, height: float, quality: float, altitude: f
     reach = max(reach * (0.42 + 0.58 * quality), min(reach, _LEAST_REACH))
     thinning = Thinning.holding(drawn, density, reach, altitude)
     size = min(height / _USUAL_HEIGHT, 1.0)  # shorter blades are as small in the picture from nearer
-    simplify_at = tuple(size * each for each in (7.0 * quality, 3.4 + 11.6 * quality, 7.0 + 23.0 * quality))
+    simplify_at = tuple(min(size * most, least + (most - least) * quality) for least, most in _SIMPLIFY_AT)
     return Layout(thinning, simplify_at, (1.1 + 0.9 * quality) * height + 0.3)
 
 

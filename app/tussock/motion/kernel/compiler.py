@@ -162,8 +162,11 @@ class _Program(_Source):
         for symbol in _definitions(module):
             if symbol.name not in public:  # LLVM may then drop unused arguments, and what it has inlined
                 symbol.linkage = "internal"
-        passes, builder = self.codegen._module_pass_manager(opt=_OPTIMISATION)
-        passes.run(module, builder)
+        tuning = llvm.create_pipeline_tuning_options(_OPTIMISATION)
+        tuning.loop_vectorization, tuning.slp_vectorization = True, False
+        tuning.loop_interleaving = tuning.loop_unrolling = False  # our loops are too short to gain
+        builder = llvm.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(module, builder)
         compiling.stop_if_abandoned()  # making machine code takes as long again
         self._finalize_final_module()
 

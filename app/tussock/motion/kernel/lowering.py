@@ -46,6 +46,9 @@ def _name_of(function: Any, arguments: tuple[Any, ...]) -> Any:
 class Lower(LowerVariables):
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
+        self._never_negative: set[Any] = (
+            set()
+        )  # counters that rise from 0 or more, and what is read from them
         # Inlined, a loop is optimised again, and its checks for overlapping arrays are widened to cover the
         # caller's loops too. They then fail, which quietly loses the SIMD form.
         if self.graph.loops() and not description.inline:
@@ -164,6 +167,8 @@ class Lower(LowerVariables):
             with builder.if_then(cgutils.is_null(builder, step)):
                 self.return_exception(ValueError, ("range() arg 3 must not be zero",))
         following = cgutils.alloca_once_value(builder, start)
+        if not self._may_be_negative(start) and not self._may_be_negative(step):
+            self._never_negative.add(following)
         return builder.gather(self.context.get_value_type(iterator), [following, stop, step])
 
     def _go_through_range(self, pair: Any, iterator: Any) -> Any:
@@ -171,12 +176,17 @@ class Lower(LowerVariables):
         builder = self.builder
         following, stop, step = (builder.extract_value(iterator, part) for part in range(3))
         number = builder.load(following)
+        if following in self._never_negative:
+            self._never_negative.add(number)
         builder.store(builder.add(number, step, flags=["nsw"]), following)
         is_within = builder.icmp_signed("<", number, stop)
-        if getattr(step, "constant", 0) <= 0:
+        if self._may_be_negative(step):
             is_falling = builder.icmp_signed("<", step, step.type(0))
             is_within = builder.select(is_falling, builder.icmp_signed(">", number, stop), is_within)
         return builder.gather(self.context.get_value_type(pair), [number, is_within])
+
+    def _may_be_negative(self, number: Any) -> bool:
+        return getattr(number, "constant", -1) < 0 and number not in self._never_negative
 
     def _element(self, array: Any, index: Any, axes_left: int = 0) -> Any:
         """The address that whole numbers pick in a contiguous array, or None for any other indexing."""
@@ -204,7 +214,7 @@ class Lower(LowerVariables):
             size = builder.extract_value(shape, axis)
             at = builder.extract_value(indices, axis) if is_tuple else indices
             at = self.context.cast(builder, at, axis_kind, types.intp if axis_kind.signed else types.uintp)
-            if axis_kind.signed and getattr(at, "constant", -1) < 0:  # it may count from the end
+            if axis_kind.signed and self._may_be_negative(at):  # it may count from the end
                 at = builder.select(builder.icmp_signed("<", at, at.type(0)), builder.add(at, size), at)
             offset = at if offset is None else builder.add(builder.mul(offset, size), at)
         for axis in range(len(axes), kind.ndim):

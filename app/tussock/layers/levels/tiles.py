@@ -18,6 +18,7 @@ from tussock.levels.solids import is_marker
 from tussock.levels.tile_map import MapLayer, Tile, TileMap, upright_boxes
 from tussock.levels.words import FRONT, PLAYER, says
 from tussock.motion.clock import Clock
+from tussock.scene.camera import Point
 from tussock.scene.layer import Frame, Layer
 
 _BLENDS = {"normal": Blend.OVER, "add": Blend.ADD, "multiply": Blend.MULTIPLY, "screen": Blend.SCREEN}
@@ -42,17 +43,19 @@ class _Batch:
         self.density = float((self._rects[layer.which, 2:] / sides)[self._alpha > 0].max(initial=0))
         self._colors = np.array([tile.color or (1.0,) * 4 for tile in tiles]) * layer.tint
         self._animated = [(index, tile) for index, tile in enumerate(tiles) if tile.frames]
-        self._held: F64 | None = None  # the box whose tiles are in the buffer
+        self._held: list[list[float]] = []  # the corners of the box whose tiles are in the buffer
         self._chosen, self._frames = np.zeros(0, np.intp), list[Tile]()
         self._buffer = gpu.buffer()
         layout = self._buffer, "2f 2f 2f 4f 4f/i", "in_corner", "in_top", "in_side", "in_rect", "in_color"
         self.quad = gpu.geometry(layout, mode=moderngl.TRIANGLE_STRIP, vertices=4)
 
-    def prepare(self, center: F64, half_size: F64, clock: Clock) -> None:
+    def prepare(self, center: Point, half_size: Point, clock: Clock) -> None:
         """Have the buffer hold all that reaches into a box, as it looks now."""
-        frames, held = [_frame_of(tile, clock) for _, tile in self._animated], self._held
-        if held is None or not ((held[0] <= center - half_size) & (center + half_size <= held[1])).all():
-            self._held = held = center + np.outer((-1, 1), half_size * (1 + _SPARE))
+        frames = [_frame_of(tile, clock) for _, tile in self._animated]
+        axes = zip(center, half_size, *self._held, strict=True)
+        if not (self._held and all(low <= at - half and at + half <= high for at, half, low, high in axes)):
+            held = center + np.outer((-1, 1), np.multiply(half_size, 1 + _SPARE))
+            self._held = held.tolist()
             low, high = np.where(self.layer.repeat, [[-np.inf], [np.inf]], held).tolist()
             left, bottom, right, top = self._boxes
             near = (right >= low[0]) & (left <= high[0]) & (top >= low[1]) & (bottom <= high[1])
@@ -112,25 +115,25 @@ class TileRenderer:
 
     def draw(self, frame: Frame) -> None:
         owner, view = self._owner, frame.view
-        center, half_size = np.array(view.plane_center(owner.settings.parallax)), np.array(view.half_size)
+        (x, y), half_size, pixel = view.plane_center(owner.settings.parallax), view.half_size, view.pixel
         if not view.is_flat:  # there is no telling how much it sees
-            half_size = 16 * half_size
+            half_size = 16 * half_size[0], 16 * half_size[1]
         filled = self._background and owner.settings.background and not owner.context.transparent
         nearer = 0.0
         for batch in filter(None, [self._background if filled else None, *self._batches]):
             layer = batch.layer
-            lag = (center - layer.anchor) * (1 - np.array(layer.parallax))
-            lag = np.rint(lag / view.pixel) * view.pixel
-            batch.prepare(center - lag, half_size, owner.clock)
+            lag_x = round((x - layer.anchor[0]) * (1 - layer.parallax[0]) / pixel) * pixel
+            lag_y = round((y - layer.anchor[1]) * (1 - layer.parallax[1]) / pixel) * pixel
+            batch.prepare((x - lag_x, y - lag_y), half_size, owner.clock)
             nearer = _FRONT_NEARER if layer in self._in_front else nearer  # and so is all that lies over it
             uniforms: dict[str, Any] = {
                 "u_atlas": self._atlas.texture,
-                "u_shift": (*lag.tolist(), nearer),
+                "u_shift": (lag_x, lag_y, nearer),
                 "u_repeats": tuple(batch.repeats.tolist()),
                 "instances": batch.count,
             }
             blend = _BLENDS.get(layer.blend, Blend.OVER)
-            shrunk = batch.density * view.pixel >= _SHRUNK
+            shrunk = batch.density * pixel >= _SHRUNK
             self._program(shrunk, False).draw(batch.quad, PAINT._replace(blend=blend), **uniforms)
             if layer in self._in_front and blend is Blend.OVER:  # again, into the depth buffer
                 self._program(shrunk, True).draw(batch.quad, SOLID, **uniforms)

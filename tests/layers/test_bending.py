@@ -223,3 +223,20 @@ def test_separate_instanced_and_merged_draws_agree(method):
     roots = np.tile(load_mesh(PALM).positions[:, 1] < 1e-3, 5)
     assert np.abs(ours["moved"] - ours["rest"])[roots].max() < 1e-4
     assert np.abs(naive["moved"] - naive["rest"])[roots].max() > 0.15
+
+
+@pytest.mark.parametrize(("name", "value"), [("subject.sway.trunk", 0.4), ("wind.pulse.amplitude", 0.6)])
+def test_an_edit_shows_while_time_stands_still(name, value):
+    def moved(stage):
+        stage.seek(0.7)
+        return stage.probe()["subject"]["moved"]
+
+    method = {"subject.method": "skew"}
+    with (
+        Stage(PALM, SIZE, settings=method) as edited,
+        Stage(PALM, SIZE, settings={**method, name: value}) as new,
+    ):
+        before = moved(edited)
+        edited.set(name, value)
+        assert np.array_equal(moved(edited), moved(new))
+        assert not np.array_equal(before, moved(new))

@@ -153,7 +153,7 @@ def loops_and_views(grid, records, step, real, out):
     for index in range(step, 2):
         out[1] += len(grid[index]) + grid[index].size + grid[index, -1].strides[0] + grid.shape[1]
         out[2], out[3] = halves(grid[index][1])
-    turned = complex(real, records[-1].y) * complex(step, -0.3)
+    turned = complex(real, records[-1].y) * complex(step, -0.3) - 0.7j + real
     records[0].x = turned.imag
     out[4], out[5], out[6], out[7] = turned.real, int(real), int(np.float32(real)), int(np.uint8(step))
 

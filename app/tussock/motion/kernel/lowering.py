@@ -15,7 +15,8 @@ from tussock.motion.kernel.values import LowerVariables
 _COMPARISONS = {min: operator.lt, max: operator.gt}
 _POWERS = (operator.pow, operator.ipow)
 _TWO = types.literal(2)
-_COMPLEX_PRODUCT = (operator.mul, types.complex128, types.complex128)
+_COMPLEX_PAIR = (types.complex128, types.complex128)
+_SUMS = {operator.add: "fadd", operator.sub: "fsub"}
 _FIELDS = {
     (types.Complex, "real"),
     (types.Complex, "imag"),
@@ -105,6 +106,8 @@ class Lower(LowerVariables):
                 )
         elif name is int and len(kinds) == 1:
             value = self._cast_var(expression.args[0], signature.return_type)
+        elif name is complex and kinds == (types.float64, types.float64):
+            value = builder.gather(self.context.get_value_type(signature.return_type), arguments)
         elif name is range and result == types.range_state64_type:
             limits = [cgutils.intp_t(0)] * (len(kinds) == 1) + [*arguments, cgutils.intp_t(1)]
             value = builder.gather(self.context.get_value_type(result), limits[:3])
@@ -136,8 +139,12 @@ class Lower(LowerVariables):
 
     def _operate(self, operation: Any, kinds: tuple[Any, ...], *operands: Any) -> Any:
         builder = self.builder
-        if (operation, *kinds) == _COMPLEX_PRODUCT:
+        if kinds == _COMPLEX_PAIR and operation in (*_SUMS, operator.mul):
             (a, b), (c, d) = ([builder.extract_value(each, part) for part in range(2)] for each in operands)
+            if operation in _SUMS:
+                return builder.gather(
+                    operands[0].type, map(getattr(builder, _SUMS[operation]), (a, b), (c, d))
+                )
             ac, bd, ad, bc = map(builder.fmul, (a, b, a, b), (c, d, d, c))
             return builder.gather(operands[0].type, [builder.fsub(ac, bd), builder.fadd(ad, bc)])
         if (operation, *kinds) not in _operators:

@@ -53,14 +53,10 @@ class Device:
             self.timer.begin((self._pass, name))
 
     def count_draw(self, vertices: int) -> None:
+        """llvmpipe shades vertices on this thread, and its others fill no pixel until they are flushed."""
         self.draw_calls += 1
         self._unflushed += vertices
-        if self._unflushed > _FLUSH_AFTER:
-            self.flush()
-
-    def flush(self) -> None:
-        """llvmpipe shades vertices on this thread, and its others fill no pixel until they are flushed."""
-        if self._unflushed and self.is_llvmpipe:
+        if self._unflushed > _FLUSH_AFTER and self.is_llvmpipe:
             self._unflushed = 0
             self.context.raw.Flush()
 

@@ -112,7 +112,6 @@ class AtlasTexture:
         return image if image.mode in ("P", "RGBA") else Image.fromarray(image_pixels(image))
 
     def _send(self, shrink: int) -> moderngl.Texture:
-        self._gpu.device.flush()  # so that the layers behind are drawn meanwhile
         width, height = (side // shrink for side in self._size)
         texture = self._gpu.own(self._gpu.gl.texture((width, height), 4))
         texture.filter = (moderngl.LINEAR if self._smooth else moderngl.NEAREST,) * 2

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from tussock.motion import compiling
-from tussock.motion.kernel import kernel
+from tussock.motion.kernel import ahead, compile_ahead, kernel
+from tussock.motion.smoothing import smooth
 
 SCRIPT = """
 import logging
@@ -115,6 +116,15 @@ def test_code_with_no_file_is_kept_until_anything_that_it_reaches_changes(cache)
     assert run(SOURCE.replace("+ 100 ", "- 100 ")) == (10_911, 1)
     assert run(SOURCE.replace("=1000", "=2000")) == (12_111, 1)
     assert run(pair=swapped) == (21_111, 1)
+
+
+@pytest.mark.skipif(not ahead.can_help(), reason="needs a second core")
+def test_another_process_compiles_ahead_and_what_it_cannot_is_compiled_here(cache):
+    found, unknown = kernel(smooth.py_func), kernel(triple)  # there, `triple` is no kernel
+    arguments = 0.0, 0.0, 1.0, 0.0, 2.0, 0.5, 0.0, 0.01
+    compile_ahead((found, *arguments), (unknown, 14))
+    assert (found(*arguments), unknown(14)) == (pytest.approx(smooth.py_func(*arguments)), 42)
+    assert [len(each.stats.cache_misses) for each in (found, unknown)] == [0, 1]
 
 
 def mixture(grid, strided, whole, real, out):

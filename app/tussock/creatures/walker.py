@@ -32,6 +32,7 @@ from tussock.formats.files import PathLike
 from tussock.formats.toml_file import validate
 from tussock.levels.terrain import Terrain
 from tussock.motion.clock import Clock
+from tussock.motion.kernel import compile_ahead
 from tussock.motion.limbs import FOOT_STATE, FOOT_X, FOOT_Y, FROM_X, LOOSE, PLANTED, TO_X, TO_Y, new_feet
 
 SUBSTEP = 1 / 60  # longer ticks are cut up, so it is the same animal at any tick rate
@@ -100,6 +101,7 @@ class Walker:
         self._controls = np.zeros((count, state.JUMP + 1))
 
         self._take(terrain)
+        self._compile_last_stages()
         self.place(terrain.start if rig.at is None else rig.at)
 
     @property
@@ -297,6 +299,13 @@ class Walker:
         for _ in range(_SETTLING_TICKS):
             self._advance(one, np.zeros((1, state.JUMP + 1)), SUBSTEP)
         self.previous[copy] = self.pose[copy]
+
+    def _compile_last_stages(self) -> None:
+        """They take about as long as the others, so a first run shares the work between two cores."""
+        parts, outline = (self.bodies, self.legs, self.steps), self.navigation.outline
+        rows = move_rows, *parts, self.limbs, self._bone_pairs, outline, SUBSTEP
+        posing = pose_joints, *parts, self.build.bones, self.springs, self.pose, outline, 0.0, SUBSTEP
+        compile_ahead(rows if self.limbs.size else (swing_feet, *parts, outline, SUBSTEP), posing)
 
     def _advance(self, copies: slice, controls: F64, tick: float) -> None:
         """Each stage is a kernel of its own, so a first run compiles only those that this walker needs."""

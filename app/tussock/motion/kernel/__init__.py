@@ -14,7 +14,7 @@ from numba.core.registry import CPUDispatcher
 
 from tussock.lazy import collection_paused
 from tussock.motion import compiling
-from tussock.motion.kernel import cache
+from tussock.motion.kernel import ahead, cache
 from tussock.motion.kernel.compiler import Compiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +30,20 @@ def kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """A kernel that is merged into its callers, to save a hot call or so that their loops can vectorise."""
     return _declare(function, inline=True)
+
+
+def compile_ahead(*calls: tuple[Any, ...]) -> None:
+    """Each is a kernel and its arguments. On a first run, another core compiles them in the meantime."""
+    jobs = {}
+    for each, *arguments in calls:
+        if isinstance(each, Kernel) and not each.overloads:
+            types = tuple(map(each.typeof_pyval, arguments))
+            jobs[cache.Entry(each.py_func, types, each.targetctx).path] = (
+                each.__module__,
+                each.__name__,
+                types,
+            )
+    ahead.start(jobs)
 
 
 def _declare(function: Function, *, inline: bool) -> Function:
@@ -54,14 +68,19 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def compile(self, types: tuple[Any, ...]) -> Any:
         entry = cache.Entry(self.py_func, types, self.targetctx)
-        with global_compiler_lock:
-            if types not in self.overloads and (stored := entry.load()):
-                self.add_overload(stored)
-        if types not in self.overloads:
+        if not self._load(types, entry):
             compiling.run(lambda: self._compile(types, entry))
         return self.overloads[types].entry_point
 
+    def _load(self, types: tuple[Any, ...], entry: cache.Entry) -> bool:
+        with global_compiler_lock:
+            if types not in self.overloads and (stored := entry.load()):
+                self.add_overload(stored)
+        return types in self.overloads
+
     def _compile(self, types: tuple[Any, ...], entry: cache.Entry) -> None:
+        if ahead.wait_for(entry.path) and self._load(types, entry):
+            return
         with global_compiler_lock:
             if types in self.overloads:  # another thread was first
                 return

@@ -3,7 +3,7 @@ import pytest
 
 import tussock
 from support.stages import runtime_of
-from tussock.layers.landscape import blades, field_renderer
+from tussock.layers.landscape import blades
 from tussock.plants import field
 
 pytestmark = pytest.mark.gl
@@ -178,11 +178,11 @@ def test_flowers_show_their_colour_and_an_empty_field_is_fine(stage):
     assert stage.probe()["grass"]["moved"].shape == (0, 3)
 
 
-def test_a_software_renderer_is_never_left_a_whole_field_to_fill(stage, monkeypatch):
-    context, waits = runtime_of(stage).context, []
-    monkeypatch.setattr(field_renderer, "_MOST_QUEUED", 20_000)
-    monkeypatch.setattr(type(context.gl), "finish", lambda gl: waits.append(context.is_software))
-    for is_software in (True, False):
-        monkeypatch.setattr(context, "is_software", is_software)
+def test_llvmpipe_is_never_left_a_whole_field_to_fill(stage, monkeypatch):
+    device, waits = runtime_of(stage).device, []
+    monkeypatch.setattr("tussock.gpu.device._WAIT_AFTER", 20_000)
+    monkeypatch.setattr(type(device.gl), "finish", lambda gl: waits.append(device.is_llvmpipe))
+    for is_llvmpipe in (True, False):
+        monkeypatch.setattr(device, "is_llvmpipe", is_llvmpipe)
         stage.frame()
     assert len(waits) > 2 and all(waits)

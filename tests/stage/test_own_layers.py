@@ -1,6 +1,8 @@
 """Kinds of layer from a user's own Python."""
 
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -116,3 +118,10 @@ def test_each_file_has_its_own_neighbours_and_may_defer_its_annotations(folder):
         (folder / name / "mine.py").write_text(text)
         with Stage("scene.toml", (4, 4), layers=f"{name}/mine.py") as stage:
             assert stage.frame()[0, 0, 0] == round(255 * red)
+
+
+def test_a_file_that_it_leaves_open_is_flushed_when_the_command_ends(tmp_path):
+    (tmp_path / "layers.py").write_text(f'log = open("log.txt", "w")\nlog.write("kept")\n{LAYERS}')
+    command = [sys.executable, "-m", "tussock", "settings", "grass", "--layers", "layers.py"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "log.txt").read_text() == "kept"

@@ -14,6 +14,7 @@ _ALPHA_OVER = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 _ALPHA_KEPT = (moderngl.ZERO, moderngl.ONE)
 _BY_CHANNEL = (Blend.MULTIPLY, Blend.SCREEN, Blend.PER_FRAGMENT)
 _FLUSH_AFTER = 10_000  # vertices: about a millisecond of llvmpipe's time
+_WAIT_AFTER = 300_000  # vertices: until their pixels are filled, llvmpipe keeps all their triangles
 
 # Indices never blend. A pass of transmittance starts white, and each draw leaves the share that it lets by.
 Mode = Literal["color", "indices", "transmittance"]
@@ -35,7 +36,7 @@ class Device:
         self.hidden_below = -1.0  # since `use`: solids cover every ray with a lower sine of elevation
         self.timer: QueryTimer | ClockTimer | None = None
         self._pass = ""
-        self._unflushed = 0  # vertices
+        self._unflushed = self._unfinished = 0  # vertices
         self._target: moderngl.Framebuffer | None = None
         self._state: State | None = None
 
@@ -56,6 +57,10 @@ class Device:
         """llvmpipe shades vertices on this thread, and its others fill no pixel until they are flushed."""
         self.draw_calls += 1
         self._unflushed += vertices
+        self._unfinished += vertices
+        if self._unfinished > _WAIT_AFTER and self.is_llvmpipe:
+            self._unfinished = 0
+            self.gl.finish()
         if self._unflushed > _FLUSH_AFTER and self.is_llvmpipe:
             self._unflushed = 0
             self.context.raw.Flush()

@@ -1,6 +1,8 @@
 """Users' own kinds of layer: reading them from a Python file, and placing their mistakes in it."""
 
+import atexit
 import functools
+import gc
 import inspect
 import os
 import re
@@ -63,6 +65,7 @@ def _read(path: Path) -> Kinds:
 
 def _run(text: str, path: Path) -> dict[str, Any]:
     """As a script runs, with its folder first on the path."""
+    atexit.unregister(gc.freeze)  # the command line's quick exit would not flush files that it leaves open
     while _neighbours:
         sys.modules.pop(_neighbours.pop(), None)
     folder, known = str(path.parent), set(sys.modules)

@@ -18,8 +18,6 @@ SLOTS = 16  # vertex numbers that each plant has to itself; shaders/meadow/field
 _TABLE_WIDTH = 256
 _TABLE_ROWS = 32  # enough for every block of the field, and the cells of the near ones
 _PROBED_IN_A_TILE = 16
-# A software renderer holds every triangle that it has yet to fill, so it is made to catch up now and then.
-_MOST_QUEUED = 400_000  # indices
 
 
 class Layout(NamedTuple):
@@ -62,13 +60,8 @@ class FieldRenderer:
         program = self._parted if uniforms["u_trail_length"] else self._whole
         for geometry, tiles, vertices, batch in self._draws[:1]:
             program.draw_with(uniforms | {"u_batch": batch}, geometry, SOLID, tiles, vertices)
-        queued, gpu = 0, self._layer.gpu
         for geometry, tiles, vertices, batch in self._draws[1:]:
             program.draw_again(geometry, instances=tiles, vertices=vertices, u_batch=batch)
-            queued += tiles * vertices
-            if queued > _MOST_QUEUED and gpu.is_software:
-                gpu.gl.finish()
-                queued = 0
 
     def probe(self, frame: Frame, layout: Layout, slots: Sequence[int], **uniforms: Any) -> Arrays:
         """Some `slots` of the first few plants of every tile in view, in the wind and without it."""

@@ -47,9 +47,8 @@ def _name_of(function: Any, arguments: tuple[Any, ...]) -> Any:
 class Lower(LowerVariables):
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
-        self._never_negative: set[Any] = (
-            set()
-        )  # counters that rise from 0 or more, and what is read from them
+        # Counters that rise from 0 or more, and what is read from them.
+        self._never_negative: set[Any] = set()
         # Inlined, a loop is optimised again, and its checks for overlapping arrays are widened to cover the
         # caller's loops too. They then fail, which quietly loses the SIMD form.
         if self.graph.loops() and not description.inline:

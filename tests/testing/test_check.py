@@ -64,6 +64,7 @@ def test_another_family_of_renderer_is_compared_loosely_and_says_so(noise, tmp_p
     broken[:100, :100, :3] = 0
     on_mesa, on_apple = (References(tmp_path, "refs", renderer) for renderer in ("llvmpipe (LLVM 19)", APPLE))
     assert on_mesa.judge("a", shifted, Tolerance()).status == "different"
+    assert f"another version of the driver: {MESA}" in on_mesa.judge("a", shifted, Tolerance()).note
     assert on_apple.judge("a", shifted, Tolerance()).status == "passed"
     assert "looser" in on_apple.judge("a", shifted, Tolerance()).note
     on_another_cpu = References(tmp_path, "refs", "llvmpipe (LLVM 15.0.6, 128 bits)")

@@ -198,6 +198,8 @@ class References:
                 outcome, status="different", note=sheet + compare(expected, pixels, tolerance).summary
             )
         caveat = f" (a looser comparison: the reference is from {made_by})" if loose else ""
+        if outcome.status == "different" and not loose and made_by != self.renderer:
+            caveat = f" (the reference is from another version of the driver: {made_by})"
         outcome = replace(outcome, note=outcome.note + caveat, expected=stored)
         if _has_gone_blank(expected, pixels):
             cause = (

@@ -1,11 +1,13 @@
 """`tussock` with no display, and `tussock new`."""
 
 import errno
-import multiprocessing
 import os
-import time
+import subprocess
+import sys
 import tomllib
+from functools import partial
 from pathlib import Path
+from textwrap import dedent
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,7 +17,7 @@ from PIL import Image
 from support.workbench import edit
 from tussock import Stage, TussockError
 from tussock.window import still
-from tussock.window.workers import workers
+from tussock.window.workers import in_workers
 
 pytestmark = pytest.mark.gl
 
@@ -68,12 +70,25 @@ def test_with_no_target_it_shows_every_scene_labelled(scene, no_display, tussock
         assert (sheet[165:200, left : left + 120] > 200).all(axis=2).any()  # white letters
 
 
-def test_a_worker_that_dies_is_an_error_and_none_outlives_its_block():
-    with pytest.raises(TussockError, match="was killed"), workers() as pool:
-        pool.submit(os._exit, 1).result()
-    with workers() as pool:
-        pool.submit(time.sleep, 3600)
-    assert not multiprocessing.active_children()
+def test_a_worker_that_dies_is_an_error():
+    with pytest.raises(TussockError, match="was killed"):
+        list(in_workers({"dies": partial(os._exit, 1)}))
+
+
+def test_stopping_while_large_results_come_back_leaves_no_worker_and_no_file(tmp_path):
+    script = """
+        import functools, multiprocessing, time
+        from tussock.window.workers import in_workers
+        jobs = dict.fromkeys(range(40), functools.partial(bytes, 8_000_000))
+        for number, result in in_workers(jobs | {1: functools.partial(time.sleep, 3600)}):
+            time.sleep(0.01)  # by now the next is on its way
+            break
+        print(len(result), multiprocessing.active_children())
+    """
+    own = os.environ | {"TMPDIR": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-c", dedent(script)], env=own, text=True, timeout=60)
+    assert said.split() == ["8000000", "[]"]
+    assert not any(tmp_path.glob("tussock-*"))
 
 
 def test_the_sheet_says_what_to_type_next(scene, no_display, tussock_command, monkeypatch):

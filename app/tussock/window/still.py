@@ -4,7 +4,7 @@ import logging
 import math
 import tempfile
 from collections.abc import Iterator, Mapping
-from concurrent.futures import as_completed
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from tussock.stage.driver import StageDriver
 from tussock.stage.targets import built_in_scenes, target_path
 from tussock.window import theme
 from tussock.window.hud.cards import Painter
-from tussock.window.workers import workers
+from tussock.window.workers import in_workers
 
 log = logging.getLogger(__name__)
 
@@ -66,14 +66,13 @@ def _tiles(names: list[str], arguments: Mapping[str, Any], time: float) -> Itera
     quality = _TILE_QUALITY if arguments["size"][1] <= _TILE_SIZE[1] else 1.0
     default, *others = enumerate(names)  # it goes first, so that a wrong setting is refused at once
     log.info(f"Rendering {len(names)} scenes. The first run also compiles their kernels.")
-    with workers() as pool:
-        jobs = {
-            pool.submit(_frame, name, shared if index else arguments, time, quality): index
-            for index, name in [default, *sorted(others, key=lambda each: each[1] not in _SLOWEST)]
-        }
-        for done, job in enumerate(as_completed(jobs), 1):
-            yield jobs[job], job.result()
-            log.info(f"Rendered {names[jobs[job]]} ({done} of {len(names)})")
+    jobs = {
+        index: partial(_frame, name, shared if index else arguments, time, quality)
+        for index, name in [default, *sorted(others, key=lambda each: each[1] not in _SLOWEST)]
+    }
+    for done, (index, tile) in enumerate(in_workers(jobs), 1):
+        yield index, tile
+        log.info(f"Rendered {names[index]} ({done} of {len(names)})")
 
 
 def _every_scene(arguments: Mapping[str, Any], time: float) -> Image.Image:
